@@ -1,0 +1,1 @@
+"""Input distributions, declared or recognised, and designs drawn from them."""

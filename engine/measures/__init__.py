@@ -1,0 +1,1 @@
+"""Sensitivity measures, from the runs or from a posterior draw."""

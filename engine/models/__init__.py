@@ -1,0 +1,1 @@
+"""Density regressions: each gives posterior draws of the law of the output given the inputs."""

@@ -1,0 +1,30 @@
+"""What a density regression must provide. Chains, stopping, measures and checks are shared."""
+
+from typing import Protocol
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.models.law import Law
+
+
+class Model(Protocol):
+    """A sampler for one `Sample`. It keeps no state of its own, so threads share it."""
+
+    def start(self, rng: np.random.Generator) -> Arrays:
+        """A chain's first state."""
+
+    def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
+        """The state after more sweeps, which may reuse the arrays of `state`. Step sizes adapt while `tuning`."""
+
+    def trace(self, state: Arrays) -> dict[str, float]:
+        """Scalars worth watching, by the names that users see. The first is "Log-likelihood"."""
+
+    def draw(self, state: Arrays) -> Arrays:
+        """A copy of the part of the state that defines the law; it does not grow with the runs."""
+
+    def law(self, draw: Arrays) -> Law:
+        """The conditional law that a draw defines."""
+
+    def structure(self, state: Arrays) -> tuple[Array, Array, Array]:
+        """Each run's cluster and group, and each group's knot in the inputs' own units, (groups, inputs)."""

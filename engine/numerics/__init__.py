@@ -1,0 +1,1 @@
+"""The compiler set-up and the small kernels that every other kernel may call."""

@@ -1,0 +1,76 @@
+"""How kernels are compiled and where the machine code is kept.
+
+numba notices edits to a kernel's own file only. Here the cache is keyed on every source in the kernel's
+folder and in this one, so a kernel may call kernels from those two folders and no others.
+"""
+
+import atexit
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import caching
+
+from engine import __version__
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SAFE_FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # full fastmath would treat NaN as finite
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    return cast(F, numba.njit(cache=True, fastmath=_SAFE_FAST_MATH, **_OPTIONS)(function))
+
+
+def exact_kernel(function: F) -> F:
+    """A `kernel` whose arithmetic rounds exactly as NumPy's does."""
+    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+@cache
+def cache_folder() -> Path:
+    """This version's folder in the user's cache, or a temporary one where that cannot be written."""
+    folder = platformdirs.user_cache_path("stochsense", appauthor=False) / __version__
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        folder = Path(tempfile.mkdtemp(prefix="stochsense-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    sources = sorted(folder.glob("*.py")) + sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+class _Locator(caching._CacheLocator):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._py_file = function.__code__.co_filename
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / self._function.__module__)
+
+    def get_source_stamp(self) -> str:
+        return _fingerprint(Path(self._function.__globals__["__file__"]).parent)
+
+    def get_disambiguator(self) -> str:
+        return "kernel"
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_Locator | None":
+        return cls(py_func) if py_func.__module__.startswith("engine.") else None
+
+
+caching.CacheImpl._locator_classes.insert(0, _Locator)

@@ -1,0 +1,86 @@
+"""What an analysis found. These records are the JSON of `stochsense analyze --json`."""
+
+from typing import Literal
+
+from engine import __version__
+from engine.record import Record
+from engine.runs.sample import Exclusion
+
+Verdict = Literal["influential", "negligible", "unresolved"]
+ModelName = Literal["adaptive", "thesis", "direct"]
+
+
+class Estimate(Record):
+    """A number with its central 95% interval. Undefined and infinite numbers are None."""
+
+    estimate: float | None
+    low: float | None = None
+    high: float | None = None
+    unbounded: bool = False
+    median: float | None = None  # posterior route
+    rhat: float | None = None
+    ess: float | None = None
+    mcse: float | None = None
+    noise_floor: float | None = None  # direct route: what an inert input stays under 95% of the time
+
+
+class Curve(Record):
+    """An input's separation curves: each class's middle value and, per measure key, its distance."""
+
+    centres: tuple[float, ...]
+    distances: dict[str, tuple[float, ...]]
+
+
+class InputResult(Record):
+    name: str
+    verdict: Verdict
+    note: str = ""  # a sentence, when the verdict needs explaining
+    measures: dict[str, Estimate]
+    rank_probabilities: tuple[float, ...] = ()  # of being first, second, ... by MI
+    curve: Curve | None = None
+
+
+class SetResult(Record):
+    """Information in nats for several inputs at once: a group's MI, a pair's interaction or a conditional MI."""
+
+    kind: Literal["group", "interaction", "conditional"]
+    name: str
+    inputs: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    mi: Estimate
+
+
+class Checks(Record):
+    """Evidence on whether a fitted model can be trusted."""
+
+    held_out: int  # runs predicted without themselves or their replicates
+    calibration: tuple[float, ...]  # share of held-out runs in each tenth of their predictive law
+    coverage: float  # share inside their 90% predictive interval
+    log_score_gain: float  # nats per run, over ignoring the inputs
+    direct_mi: tuple[Estimate, ...]  # per input, by KSG
+
+
+class OutputResult(Record):
+    name: str
+    model: ModelName
+    runs_used: int
+    runs_excluded: int
+    converged: bool
+    warnings: tuple[str, ...] = ()  # reasons for doubt, gravest first
+    notes: tuple[str, ...] = ()  # facts about the data and the method
+    inputs: tuple[InputResult, ...]
+    sets: tuple[SetResult, ...] = ()
+    entropy: Estimate | None = None  # nats, in the output's own units
+    noise_share: Estimate | None = None  # share of the variance left when every input is known
+    checks: Checks | None = None
+    exclusions: tuple[Exclusion, ...] = ()
+    series: str | None = None
+    time: float | None = None
+
+
+class Result(Record):
+    format: int = 1
+    version: str = __version__
+    model: ModelName
+    seed: int
+    outputs: tuple[OutputResult, ...]

@@ -1,0 +1,1 @@
+"""Simulators: the examples, and the user's own."""

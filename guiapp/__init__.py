@@ -1,0 +1,1 @@
+"""The application: projects, reports, the command line and the window."""

@@ -1,0 +1,1 @@
+"""Icons, templates, coefficients, help and example definitions."""
