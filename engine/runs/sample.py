@@ -6,15 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array
-from engine.record import Record
-from engine.runs.table import Column
+from engine.runs.table import Column, Exclusion
 
-
-class Exclusion(Record):
-    """Runs left out for one reason, numbered from 1 in the table's order."""
-
-    reason: str
-    runs: tuple[int, ...]
+__all__ = ["Exclusion", "Sample"]
 
 
 @dataclass(frozen=True, eq=False)

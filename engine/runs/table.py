@@ -1,14 +1,15 @@
 """A table of runs, as it was understood."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
 
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.record import Record
+from engine.runs.options import ImportOptions, Kind, Role
 
-Role = Literal["input", "output", "id", "constant", "ignored"]
-Kind = Literal["continuous", "discrete", "category"]
+__all__ = ["Column", "Exclusion", "Kind", "Raw", "Role", "Source", "Table"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,29 +22,79 @@ class Column:
     kind: Kind = "continuous"
     levels: tuple[str, ...] = ()
     unit: str = ""
+    reason: str = ""  # why it has this role
+    unclear: bool = False  # the role is a guess that the user must confirm
 
 
 class Source(Record):
-    """A file that runs were read from."""
+    """A file that runs were read from, and how it was understood. Empty fields do not apply to it."""
 
     name: str
     sha256: str
+    exporter: str = ""
+    encoding: str = ""
+    separator: str = ""  # " " stands for any run of spaces
+    decimal: str = ""
+    header_line: int = 0  # counted from 1; 0 if there is no header
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    rows: int = 0
+    first_lines: tuple[str, ...] = ()
+    appended: bool = False
+
+
+class Exclusion(Record):
+    """Runs left out for one reason, numbered from 1 in the table's order."""
+
+    reason: str
+    runs: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Raw:
+    """The files' rows before any interpretation. A column with a `reason` had its role declared by its file."""
+
+    columns: tuple[Column, ...]
+    sources: tuple[Source, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Every run that was read, failed ones included."""
+    """Every run that was read, failed ones included. The outputs of a failed run are NaN or infinite."""
 
     columns: tuple[Column, ...]
     sources: tuple[Source, ...] = ()
     warnings: tuple[str, ...] = ()
+    failures: tuple[Exclusion, ...] = ()  # each run with a failed output appears once
+    step_column: str | None = None  # set if the files had a row per run and time step
+    options: ImportOptions = field(default_factory=ImportOptions)
+    raw: Raw | None = None
 
     @property
     def runs(self) -> int:
         return len(self.columns[0].values)
 
+    @property
+    def failed_runs(self) -> int:
+        return sum(len(failure.runs) for failure in self.failures)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    def with_role(self, role: Role) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role == role)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
     def __getitem__(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
-        raise InputError(f"There is no column named {name!r}.")
+        if name in self:
+            return self._by_name[name]
+        nearest = get_close_matches(name, self.names) or self.names[:12]
+        raise InputError(f"There is no column named {name!r}. Did you mean one of {', '.join(map(repr, nearest))}?")
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}

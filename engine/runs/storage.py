@@ -1,0 +1,80 @@
+"""A table as a record and plain arrays, for the project file."""
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.errors import InputError
+from engine.record import Record
+from engine.runs.options import ImportOptions, Kind, Role
+from engine.runs.table import Column, Exclusion, Raw, Source, Table
+
+
+class StoredColumn(Record):
+    """A column whose `values` is the key of an array."""
+
+    name: str
+    values: str
+    role: Role
+    kind: Kind
+    levels: tuple[str, ...]
+    unit: str
+    reason: str
+    unclear: bool
+
+
+class StoredTable(Record):
+    columns: tuple[StoredColumn, ...]
+    sources: tuple[Source, ...]
+    warnings: tuple[str, ...]
+    failures: tuple[Exclusion, ...]
+    step_column: str | None
+    options: ImportOptions
+    raw_columns: tuple[StoredColumn, ...] = ()
+    raw_notes: tuple[str, ...] = ()
+
+
+def store(table: Table) -> tuple[StoredTable, Arrays]:
+    """Values that interpretation left as they were read are stored once."""
+    arrays: Arrays = {}
+    keys: dict[int, str] = {}
+
+    def stored(column: Column) -> StoredColumn:
+        key = keys.setdefault(id(column.values), f"column{len(keys)}")
+        arrays[key] = column.values
+        return StoredColumn(**vars(column) | {"values": key})
+
+    raw = table.raw or Raw(())
+    record = StoredTable(
+        columns=tuple(map(stored, table.columns)),
+        sources=table.sources,
+        warnings=table.warnings,
+        failures=table.failures,
+        step_column=table.step_column,
+        options=table.options,
+        raw_columns=tuple(map(stored, raw.columns)),
+        raw_notes=raw.notes,
+    )
+    return record, arrays
+
+
+def restore(record: StoredTable, arrays: Arrays) -> Table:
+    """The table exactly as it was stored, once it is known to be whole."""
+
+    def restored(stored: tuple[StoredColumn, ...]) -> tuple[Column, ...]:
+        for column in stored:
+            values = arrays.get(column.values)
+            if values is None or not _fits(column, values) or len(values) != len(arrays[stored[0].values]):
+                raise InputError(f"The stored runs are damaged in column {column.name!r}. Open the source files again.")
+        return tuple(Column(**dict(column) | {"values": arrays[column.values]}) for column in stored)
+
+    if not record.columns:
+        raise InputError("The stored runs have no columns. Open the source files again.")
+    raw = Raw(restored(record.raw_columns), record.sources, record.raw_notes) if record.raw_columns else None
+    columns = restored(record.columns)
+    return Table(columns, record.sources, record.warnings, record.failures, record.step_column, record.options, raw)
+
+
+def _fits(column: StoredColumn, values: Array) -> bool:
+    if values.ndim != 1 or values.dtype != np.float64:
+        return False
+    return not column.levels or bool(np.isin(values[~np.isnan(values)], np.arange(len(column.levels))).all())

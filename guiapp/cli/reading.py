@@ -1,0 +1,122 @@
+"""The options that say which files to read and what to take from them, shared by `inspect` and `analyze`."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from typing import TYPE_CHECKING
+
+from engine.errors import InputError
+from guiapp.cli.console import follow
+
+if TYPE_CHECKING:
+    from engine.runs.options import ImportOptions
+    from engine.runs.selection import Selection
+    from engine.runs.table import Table
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the files, --output, --input and every option of reading and selecting."""
+    parser.add_argument("files", nargs="+", metavar="FILE", help="runs; several files are joined side by side")
+
+    columns = parser.add_argument_group("columns and runs (each may be repeated)")
+    for flag, metavar, meaning in (
+        ("--output", "NAME", "a column or series to analyse, or 'failed' (default: the proposed outputs)"),
+        ("--input", "NAME", "an input (default: the proposed inputs)"),
+        ("--ignore", "NAME", "a column that is neither input nor output"),
+        ("--category", "NAME", "a column whose numbers are only labels"),
+        ("--derive", "NAME=FORMULA", "a computed output, such as 'gain=b-a' or 'unsafe=`peak drift`>0.02'"),
+        ("--where", "CONDITION", "keep only the runs that meet it, such as 'load>=10'"),
+        ("--append", "FILE", "more runs, with columns matched by name"),
+    ):
+        columns.add_argument(flag, action="append", default=[], metavar=metavar, help=meaning)
+
+    form = parser.add_argument_group("how the files are read (default: worked out from each file)")
+    form.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
+    form.add_argument("--separator", type=_separator, metavar="MARK", help="comma, semicolon, tab, space or a mark")
+    form.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    form.add_argument("--header-line", type=_line, metavar="N", help="the line of column names; 0 if there is none")
+    form.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    form.add_argument(
+        "--steps",
+        choices=["last", "mean", "maximum", "series"],
+        help="what to keep of runs with a row per time step (default: last)",
+    )
+    form.add_argument("--run-column", metavar="NAME", help="the column that says which run a time step belongs to")
+    form.add_argument("--step-column", metavar="NAME", help="the column of time steps")
+    form.add_argument(
+        "--failure-value",
+        action="append",
+        type=_failure_value,
+        metavar="NUMBER",
+        help="what the simulator writes for a failed run, or 'none'; may be repeated",
+    )
+
+
+def import_options(options: argparse.Namespace, base: ImportOptions | None = None) -> ImportOptions:
+    """What the command line overrules, on top of `base` (such as a project's settings)."""
+    from engine.runs.options import ImportOptions
+
+    base = base or ImportOptions()
+    plain = ("encoding", "separator", "decimal", "header_line", "sheet", "steps", "run_column", "step_column")
+    changes = {name: value for name in plain if (value := getattr(options, name)) is not None}
+    changes["roles"] = base.roles | dict.fromkeys(options.ignore, "ignored")
+    changes["kinds"] = base.kinds | dict.fromkeys(options.category, "category")
+    if options.failure_value:
+        changes["failure_values"] = tuple(value for value in options.failure_value if value is not None)
+    return ImportOptions(**dict(base) | changes)
+
+
+def read_table(options: argparse.Namespace) -> Table:
+    """The files joined, with any further runs appended."""
+    from engine.runs.reading import reading_runs
+
+    return extend_table(follow(reading_runs(options.files, import_options(options))), options)
+
+
+def extend_table(table: Table, options: argparse.Namespace) -> Table:
+    """Append the files of --append. A table joined from several files takes as many at a time."""
+    if options.append:
+        from engine.runs.reading import appending_runs
+
+        table = follow(appending_runs(table, options.append, table.options))
+    for name in (*options.ignore, *options.category):
+        table[name]  # a misspelt name must not pass in silence
+    return table
+
+
+def selection(options: argparse.Namespace) -> Selection:
+    from engine.runs.selection import Derived, Selection
+
+    derived = []
+    for text in options.derive:
+        name, _, expression = text.partition("=")
+        if not name.strip() or not expression.strip() or expression.startswith("=") or name[-1] in "<>!":
+            raise InputError(f"--derive {text!r} needs a name and a formula, such as 'gain=b-a'.")
+        derived.append(Derived(name=name.strip(), expression=expression.strip()))
+    return Selection(outputs=options.output, inputs=options.input, derived=tuple(derived), filters=options.where)
+
+
+def _separator(text: str) -> str:
+    mark = SEPARATORS.get(text, text)
+    if len(mark) != 1:
+        raise argparse.ArgumentTypeError("give comma, semicolon, tab, space or a single character")
+    return mark
+
+
+def _line(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("give a line number, or 0 for a file with no header")
+    return int(text)
+
+
+def _failure_value(text: str) -> float | None:
+    try:
+        if math.isfinite(value := float(text)):
+            return value
+    except ValueError:
+        if text == "none":
+            return None
+    raise argparse.ArgumentTypeError("give a finite number, or 'none'")
