@@ -1,0 +1,20 @@
+"""Recognising an output that one input fixes exactly, so that their mutual information is infinite."""
+
+import numpy as np
+
+from engine.measures.direct.design import FEWEST_UNITS, Design
+
+_TURNS = 0.05  # along an input, a noisy output changes direction at up to two runs in three
+
+
+def fixes_output(design: Design, index: int) -> bool:
+    """Whether a continuum of outputs lies on one curve along this input, with few turning points."""
+    x, y = design.x(index), design.y
+    if design.is_category(index) or design.classes_out or (y != y[0]).any():
+        return False
+    _, first, counts = np.unique(x, return_index=True, return_counts=True)
+    steps = np.sign(np.diff(y[0, first[counts == 1]]))
+    steps = steps[steps != 0]
+    if len(steps) < max(FEWEST_UNITS - 1, len(x) / 4):
+        return False
+    return bool(np.count_nonzero(np.diff(steps)) <= _TURNS * len(steps))

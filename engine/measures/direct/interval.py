@@ -1,0 +1,36 @@
+"""From a value and its error to the `Estimate` that results hold."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from engine.arrays import Array
+from engine.result import Estimate
+
+UNDEFINED = Estimate(estimate=None)
+
+
+def margin(error: float, degrees: int) -> float:
+    """Half the width of a central 95% interval."""
+    return float(stdtrit(degrees, 0.975) * error)
+
+
+def standard_error(terms: Array) -> float:
+    """Of the mean of one term per unit."""
+    return float(terms.std(ddof=1) / np.sqrt(len(terms)))
+
+
+def bounded(value: float, low: float, high: float, least: float = 0.0, most: float = np.inf) -> Estimate:
+    """An estimate kept within the values that its measure can take."""
+    if not np.isfinite([value, low, high]).all():
+        return UNDEFINED
+    value, low, high = np.clip([value, low, high], least, most).tolist()
+    return Estimate(estimate=value, low=low, high=high)
+
+
+def with_floor(estimate: Estimate, floor: float | None) -> Estimate:
+    return estimate.model_copy(update={"noise_floor": floor})
+
+
+def unbounded(estimate: Estimate) -> Estimate:
+    """An infinite value, of which the runs show only the lower limit."""
+    return Estimate(estimate=None, low=estimate.low, unbounded=True, noise_floor=estimate.noise_floor)

@@ -1,0 +1,1 @@
+"""Compiled loops of the estimators that work from the runs alone."""
