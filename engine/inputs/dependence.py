@@ -1,0 +1,124 @@
+"""Finding which inputs depend on each other, and whether a Gaussian copula describes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtri, ndtri
+
+from engine.arrays import Array
+from engine.inputs.copula import Evidence, chances_of_correlation
+from engine.inputs.marginals import Marginal
+from engine.inputs.neighbours import standardised
+
+_FALSE_CORRELATION = 0.01  # how often independent inputs may be found correlated, over all pairs together
+_FALSE_IRREGULARITY = 0.001  # the same for leaving the Gaussian copula, which costs more when it is wrong
+_NEGLIGIBLE = 0.01  # a squared association this small, about 0.005 nats, is no reason to leave it
+_MOST_CATEGORIES = 12  # rarer categories are pooled
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    """Matrices over pairs of inputs. `irregular` pairs are dependent in a way that no correlation expresses."""
+
+    scores: Array
+    correlation: Array
+    chances: Array
+    irregular: Array
+
+    @classmethod
+    def of(cls, values: Array, laws: Sequence[Marginal]) -> "Dependence":
+        """From the distinct design points, shape (inputs, points)."""
+        inputs, points = values.shape
+        levels = np.array([mid_levels(row) for row in values])
+        scores = standardised(ndtri(levels))
+        correlation = scores @ scores.T / points
+        np.fill_diagonal(correlation, 1)
+        pairs, others = max(inputs * (inputs - 1) // 2, 1), ~np.eye(inputs, dtype=bool)
+        shapes = [
+            _indicators(u) if law.family == "categorical" else _curves(u) for u, law in zip(levels, laws, strict=True)
+        ]
+        associated = _associated(shapes, shapes, pairs) & others
+
+        smooth = np.array([not law.discrete for law in laws])
+        eligible = np.outer(smooth, smooth) & others
+        strength = np.arctanh(np.minimum(abs(correlation), 1 - 1e-12)) * np.sqrt(max(points - 3, 0))
+        clear = strength > -ndtri(_FALSE_CORRELATION / (2 * pairs))
+        chances = np.eye(inputs)
+        if (clear & eligible).any():
+            chances[eligible] = chances_of_correlation(correlation, points)[eligible]
+        ordered = np.array([law.family != "categorical" for law in laws])
+        associated |= (
+            np.outer(ordered, ordered)
+            & others
+            & (strength > -ndtri(_FALSE_IRREGULARITY / (2 * pairs)))
+            & (correlation**2 > _NEGLIGIBLE)
+        )
+        return cls(scores, correlation, chances, associated & (chances <= 0.5))
+
+    @property
+    def linked(self) -> Array:
+        return (self.chances > 0.5) | self.irregular
+
+    def evidence(self, members: tuple[int, ...], declared: Array) -> Evidence:
+        block = np.ix_(members, members)
+        return Evidence(self.correlation[block], self.chances[block], self.scores.shape[1], declared[block])
+
+    def is_gaussian(self, members: tuple[int, ...]) -> bool:
+        """Under a Gaussian copula, what the other members leave unexplained of one is independent of them all."""
+        block, points = np.ix_(members, members), self.scores.shape[1]
+        correlation, scores = self.correlation[block], self.scores[list(members)]
+        if self.irregular[block].any() or abs(np.triu(correlation, 1)).max() > 0.9999:
+            return False
+        if points < 3 * len(members):
+            return True
+        residuals = np.linalg.solve(correlation + 1e-9 * np.eye(len(members)), scores)
+        left, right = ([_curves(mid_levels(row)) for row in rows] for rows in (residuals, scores))
+        return not (_associated(left, right, len(members) ** 2) & ~np.eye(len(members), dtype=bool)).any()
+
+
+def components(linked: Array) -> list[tuple[int, ...]]:
+    """The groups of two or more inputs that a symmetric matrix of links joins."""
+    label = np.arange(len(linked))
+    for i, row in enumerate(linked):
+        if row[i + 1 :].any():
+            label[np.isin(label, label[row])] = label[i]
+    groups = [tuple(np.flatnonzero(label == value).tolist()) for value in np.unique(label)]
+    return sorted(group for group in groups if len(group) > 1)
+
+
+def mid_levels(values: Array) -> Array:
+    """Ranks on (0, 1); tied values share the middle of theirs."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return ((np.cumsum(counts) - counts / 2) / len(values))[inverse]
+
+
+def _curves(levels: Array) -> Array:
+    t = levels - 0.5
+    return _orthonormal(np.array([t, t * t, t * t * t]))
+
+
+def _indicators(levels: Array) -> Array:
+    values, counts = np.unique(levels, return_counts=True)
+    return _orthonormal((levels == values[np.argsort(-counts)[:_MOST_CATEGORIES], None]).astype(float))
+
+
+def _orthonormal(rows: Array) -> Array:
+    """Centred unit vectors with the same span; a single zero vector for a constant input."""
+    centred = rows - rows.mean(1, keepdims=True)
+    sizes, directions = np.linalg.eigh(centred @ centred.T)
+    kept = sizes > 1e-10 * sizes[-1] + 1e-20
+    return (directions[:, kept] / np.sqrt(sizes[kept])).T @ centred if kept.any() else 0 * centred[:1]
+
+
+def _associated(left: list[Array], right: list[Array], tests: int) -> Array:
+    """Which pairs clearly fail a chi-squared test that all their shape functions are uncorrelated."""
+    first, second = np.vstack(left), np.vstack(right)
+    rows, columns = (np.array([len(shapes) for shapes in side]) for side in (left, right))
+    squares = np.add.reduceat((first @ second.T) ** 2, np.cumsum(rows) - rows, 0)
+    squares = np.add.reduceat(squares, np.cumsum(columns) - columns, 1)
+    limits = chdtri(np.arange(1, rows.max() * columns.max() + 1), _FALSE_IRREGULARITY / tests)
+    # Where both inputs have rare levels, a few chance coincidences would pass for dependence.
+    peaks = [np.array([(shapes**2).sum(0).max() for shapes in side]) for side in (left, right)]
+    excess = np.sqrt(squares) - np.maximum(np.sqrt(np.outer(*peaks)) - 16 / first.shape[1], 0)
+    return (excess > np.sqrt(limits[np.outer(rows, columns) - 1] / first.shape[1])) & (squares > _NEGLIGIBLE)

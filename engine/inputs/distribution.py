@@ -1,0 +1,122 @@
+"""Building the input distribution: what is declared wins, and the rest is recognised from the runs."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.inputs.copula import Copula
+from engine.inputs.declared import Declared
+from engine.inputs.dependence import Dependence, components, mid_levels
+from engine.inputs.joint import InputDistribution
+from engine.inputs.marginals import Marginal
+from engine.inputs.matching import matched, overreach
+from engine.inputs.observed import Observed
+from engine.inputs.recognition import Recognised, recognise
+from engine.runs.sample import Sample
+
+__all__ = ["InputDistribution", "declared_distribution", "input_distribution"]
+
+_MOST_POINTS = 50_000  # dependence is judged on a random subset of at most this many points,
+_MOST_VALUES = 2_000_000  # and of at most this many values
+
+
+def declared_distribution(declared: Declared) -> InputDistribution:
+    """The distribution of inputs that are all declared, in the order of their declaration."""
+    names = declared.names
+    if not names:
+        raise InputError("No input is declared. Give each input a table with its family and parameters.")
+    if declared.observed:
+        raise InputError(
+            f"{', '.join(declared.observed[0])} are to stay as observed, which needs runs. "
+            "Declare their distributions and correlations instead."
+        )
+    if missing := [name for name in names if name not in declared.marginals]:
+        raise InputError(f"Input {missing[0]!r} has a correlation but no distribution. Declare it, or check the name.")
+    matrix = declared.correlation_matrix(names)
+    copulas = tuple(Copula(block, matrix[np.ix_(block, block)]) for block in components(matrix != 0))
+    return InputDistribution(names, tuple(declared.marginals.values()), copulas)
+
+
+def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
+    """The distribution of the sample's inputs, counting each replicated design point once."""
+    names = sample.names
+    if unknown := [name for name in declared.names if name not in names]:
+        raise InputError(
+            f"A distribution is declared for {unknown[0]!r}, which is not an input. "
+            f"Remove it or correct the name; the inputs are {', '.join(names[:30])}."
+        )
+    rows = np.unique(sample.points, return_index=True)[1]
+    posteriors, notes, warnings = [], [], []
+    for column in sample.inputs:
+        if column.name in declared.marginals:
+            found = Recognised.exactly(matched(declared.marginals[column.name], column))
+            warnings.append(overreach(found.law, column, len(rows)))
+        else:
+            found = recognise(column, column.values[rows])
+            evenly = ", from evenly spread runs" if found.stratified else ""
+            notes.append(f"{column.name} was recognised as {found.law.describe()}{evenly}.")
+        posteriors.append(found)
+    laws = tuple(found.law for found in posteriors)
+
+    if len(rows) > (most := min(_MOST_POINTS, _MOST_VALUES // len(names))):
+        rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+        notes.append(f"Dependence between inputs was judged on {most:,} design points chosen at random.")
+    values = np.array([column.values[rows] for column in sample.inputs])
+    dependence = Dependence.of(values, laws)
+    couplings = tuple(_couplings(names, values, laws, dependence, declared))
+    notes += [_describe(coupling, names) for coupling in couplings]
+    if not couplings and len(names) > 1:
+        notes.append("The inputs are taken to be independent.")
+    warnings.append(_overruled(names, dependence, couplings))
+    return InputDistribution(names, laws, couplings, tuple(posteriors), tuple(filter(None, warnings)), tuple(notes))
+
+
+def _couplings(
+    names: tuple[str, ...], values: Array, laws: Sequence[Marginal], dependence: Dependence, declared: Declared
+) -> Iterator[Copula | Observed]:
+    stated = declared.correlation_matrix(names)
+    is_open, correlated = np.isnan(stated), np.nan_to_num(stated) != np.eye(len(names))
+    kept = np.zeros_like(is_open)
+    for group in declared.observed:
+        kept[np.ix_(*[[names.index(name) for name in group]] * 2)] = True
+    for members in components(dependence.linked & is_open | correlated | kept):
+        block = np.ix_(members, members)
+        if not is_open[block].any() and not kept[block].any():
+            yield Copula(members, stated[block])
+        elif correlated[block].any() or (not kept[block].any() and dependence.is_gaussian(members)):
+            evidence = dependence.evidence(members, stated)
+            yield Copula(members, evidence.estimate(), evidence)
+        else:  # a declared marginal takes the place of the observed one, rank for rank
+            design = [
+                laws[j].quantile(mid_levels(values[j])) if names[j] in declared.marginals else values[j]
+                for j in members
+            ]
+            yield Observed.of(members, np.array(design), [laws[j] for j in members])
+
+
+def _describe(coupling: Copula | Observed, names: tuple[str, ...]) -> str:
+    members = [names[j] for j in coupling.members]
+    if isinstance(coupling, Observed):
+        return f"{', '.join(members)} depend on each other, and keep the combinations that occur in the runs."
+    strengths = abs(np.triu(coupling.correlation, 1))
+    i, j = np.unravel_index(strengths.argmax(), strengths.shape)
+    return (
+        f"{', '.join(members)} are joined by a Gaussian copula; its strongest correlation is "
+        f"{coupling.correlation[i, j]:.2f}, between {members[i]} and {members[j]}."
+    )
+
+
+def _overruled(names: tuple[str, ...], dependence: Dependence, couplings: Sequence[Copula | Observed]) -> str | None:
+    """A warning if inputs that are dependent in the runs are declared independent."""
+    apart = np.triu(dependence.linked, 1)
+    for coupling in couplings:
+        apart[np.ix_(coupling.members, coupling.members)] = False
+    if not apart.any():
+        return None
+    pairs = "; ".join(f"{names[i]} and {names[j]}" for i, j in np.argwhere(apart)[:5])
+    return (
+        f"Some inputs depend on each other in the runs ({pairs}) but are independent as declared, so the model "
+        "must extrapolate to combinations that were not run. Declare a correlation if they are dependent."
+    )

@@ -1,0 +1,93 @@
+"""The joint law of all inputs: marginals, and blocks of dependent inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.inputs.copula import Copula
+from engine.inputs.declared import Correlation, Declared
+from engine.inputs.marginals import Marginal
+from engine.inputs.observed import Observed
+from engine.inputs.recognition import Recognised
+
+
+@dataclass(frozen=True, eq=False)
+class InputDistribution:
+    """Values are in the runs' own units, and a category is its level's code."""
+
+    names: tuple[str, ...]
+    marginals: tuple[Marginal, ...]
+    couplings: tuple[Copula | Observed, ...] = ()
+    posteriors: tuple[Recognised, ...] = ()  # one per input, or none if nothing was inferred
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def blocks(self) -> tuple[tuple[int, ...], ...]:
+        """The groups of mutually dependent inputs."""
+        return tuple(coupling.members for coupling in self.couplings)
+
+    def sample(self, u: Array, scores: Array | None = None) -> tuple[Array, Array]:
+        """Points (m, p) from uniform points u (m, p), and each input's own probability level at them.
+
+        A caller that reuses u saves time by storing it in Fortran order and passing `scores = scores_of(u)`.
+        """
+        x, levels = np.empty(u.shape[::-1]), np.array(u.T, order="C")
+        for j in self._independent():
+            x[j] = self.marginals[j].quick_quantile(levels[j], None if scores is None else scores[:, j])
+        for coupling in self.couplings:
+            block = list(coupling.members)
+            known = None if scores is None else scores.T[block]
+            x[block], levels[block] = coupling.sample(self._laws(coupling), levels[block], known)
+        return x.T, levels.T
+
+    def given(self, fixed: Sequence[int] | Array, x: Array, u: Array) -> Array:
+        """Points (B, M, p) that share the `fixed` inputs with x (B, p), the others following their conditional law.
+
+        The uniform points u are (M, p), or (B, M, p) to give each row of x its own.
+        """
+        is_fixed = np.zeros(len(self.names), bool)
+        is_fixed[list(fixed)] = True
+        levels = np.moveaxis(u if u.ndim == 3 else u[None], -1, 0)
+        points = np.repeat(x.T[:, :, None].astype(float), levels.shape[2], 2)
+        for j in self._independent():
+            if not is_fixed[j]:
+                points[j] = self.marginals[j].quick_quantile(levels[j])
+        for coupling in self.couplings:
+            block, laws = np.array(coupling.members), self._laws(coupling)
+            held = is_fixed[block]
+            if not held.any():
+                drawn = coupling.sample(laws, levels[block].reshape(len(block), -1), None)[0]
+                points[block] = drawn.reshape(len(block), *levels.shape[1:])
+            elif not held.all():
+                points[block[~held]] = coupling.given(laws, held, x.T[block], levels[block])
+        return np.moveaxis(points, 0, -1)
+
+    def vary(self, rng: np.random.Generator) -> "InputDistribution":
+        """A posterior draw of whatever was inferred. Families, scales and blocks stay as they are."""
+        marginals = tuple(posterior.draw(rng) for posterior in self.posteriors) or self.marginals
+        return replace(self, marginals=marginals, couplings=tuple(coupling.vary(rng) for coupling in self.couplings))
+
+    def to_declared(self) -> Declared:
+        """This distribution, stated as certain. Blocks on the observed design go on following the runs."""
+        names = self.names
+        observed = [tuple(names[j] for j in c.members) for c in self.couplings if isinstance(c, Observed)]
+        following = set().union(*observed)
+        correlations = [
+            Correlation(first=names[first], second=names[second], value=copula.correlation[i, j])
+            for copula in self.couplings
+            if isinstance(copula, Copula)
+            for (i, first), (j, second) in combinations(enumerate(copula.members), 2)
+            if copula.correlation[i, j]
+        ]
+        marginals = {name: law for name, law in zip(names, self.marginals, strict=True) if name not in following}
+        return Declared(marginals=marginals, correlations=tuple(correlations), observed=tuple(observed))
+
+    def _independent(self) -> list[int]:
+        return sorted(set(range(len(self.names))).difference(*self.blocks))
+
+    def _laws(self, coupling: Copula | Observed) -> list[Marginal]:
+        return [self.marginals[j] for j in coupling.members]

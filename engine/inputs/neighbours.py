@@ -1,0 +1,74 @@
+"""The law of some inputs of an observed design given the others, from the runs that agree or nearly agree on those."""
+
+import numpy as np
+
+from engine.arrays import Array
+
+_EXACT = 1e-5  # the share of variance that a relation may leave unexplained, through rounding, and count as exact
+_MOST_NEIGHBOURS = 32
+
+
+class Neighbours:
+    """`values` is (members, rows); `fixed`, `discrete` and `categories` are masks over the members."""
+
+    def __init__(self, values: Array, fixed: Array, discrete: Array, categories: Array) -> None:
+        from scipy.spatial import KDTree
+
+        self.fixed, self.held, self.free = fixed, values[fixed], values[~fixed]
+        self.sorted, self.categories = np.sort(self.held), categories[fixed]
+        self.tree = KDTree(self._place(self.held))
+        _, self.groups, self.sizes = np.unique(self.held, axis=1, return_inverse=True, return_counts=True)
+        self.by_group, self.starts = np.argsort(self.groups, kind="stable"), np.cumsum(self.sizes) - self.sizes
+        self.recurring = np.mean(self.sizes[self.groups] > 1) > 0.8
+        self.determined = np.zeros(len(self.free), bool) if self.recurring else determined(self.held, self.free)
+        self.slopes = _regress(self.held, self.free)[0] * np.outer(~discrete[~fixed], ~self.categories)
+
+    def _place(self, held: Array) -> Array:
+        """Coordinates for distances: ranks, but with any two categories further apart than any two ranks."""
+        ranks = np.array([np.searchsorted(order, row) for order, row in zip(self.sorted, held, strict=True)])
+        return np.where(self.categories[:, None], 2 * held, ranks / self.sorted.shape[1]).T
+
+    def draw(self, x: Array, u: Array) -> Array:
+        """The free members (free, B, M) for the points x (members, B), from uniform u (B or 1, M)."""
+        held, u = x[self.fixed], np.minimum(u, 1 - 1e-12)
+        if self.recurring:
+            group = self.groups[self.tree.query(self._place(held))[1]][:, None]
+            rows = self.by_group[self.starts[group] + (u * self.sizes[group]).astype(int)]
+        else:
+            count = int(np.clip(np.sqrt(self.tree.n), 2, _MOST_NEIGHBOURS))
+            rows = np.take_along_axis(self.tree.query(self._place(held), count)[1], (u * count).astype(int), 1)
+        # Sliding each neighbour along the linear trend keeps linear constraints true.
+        moved = self.free[:, rows] + np.tensordot(self.slopes, held[:, :, None] - self.held[:, rows], 1)
+        moved = np.clip(moved, self.free.min(1)[:, None, None], self.free.max(1)[:, None, None])
+        return np.where(self.determined[:, None, None], x[~self.fixed, :, None], moved)
+
+
+def determined(held: Array, free: Array) -> Array:
+    """Which of `free` are exact functions of `held`: linear or quadratic in the values, their logs or their ranks."""
+    both, exact = np.vstack([held, free]), np.zeros(len(free), bool)
+    logs = np.array([np.log(row) if row.min() > 0 else row for row in both])
+    for scaled in (both, logs, np.array([np.searchsorted(np.sort(row), row) for row in both])):
+        terms, targets = np.split(standardised(scaled), [len(held)])
+        first, second = np.triu_indices(len(terms))
+        if len(first) < min(terms.shape[1] / 4, 100):
+            terms = np.vstack([terms, terms[first] * terms[second]])
+        if len(terms) + 5 < terms.shape[1]:
+            exact |= _regress(terms, targets)[1] < _EXACT
+    return exact
+
+
+def standardised(rows: Array) -> Array:
+    centred = rows - rows.mean(-1, keepdims=True)
+    return centred / _spread(centred)
+
+
+def _spread(rows: Array) -> Array:
+    spread = rows.std(-1, keepdims=True)
+    return np.where(spread > 0, spread, 1)
+
+
+def _regress(terms: Array, targets: Array) -> tuple[Array, Array]:
+    """Least-squares slopes (targets, terms), and the share of each target's variance that is left."""
+    a, b = standardised(terms), standardised(targets)
+    slopes = np.linalg.lstsq(a.T, b.T, rcond=1e-9)[0].T
+    return slopes * _spread(targets) / _spread(terms).T, (b - slopes @ a).var(1)

@@ -1,0 +1,61 @@
+"""A block of inputs that keeps the combinations seen in the runs, because no Gaussian copula describes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.inputs.law import EDGE
+from engine.inputs.marginals import Marginal
+from engine.inputs.neighbours import Neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """Arrays hold the block's members only, along their first axis.
+
+    One exact value of a continuous member would identify the whole run, and so seem to carry the other members'
+    effects. Its probability level is therefore resolved only to one of about √rows `classes`.
+    """
+
+    members: tuple[int, ...]
+    values: Array
+    classes: Array
+    weights: Array
+    categories: Array  # which members are unordered
+    balanced: bool  # every combination recurs equally often: a planned design, with nothing to vary
+    neighbours: dict[bytes, Neighbours] = field(default_factory=dict)  # by fixed members; shared among draws
+
+    @classmethod
+    def of(cls, members: tuple[int, ...], values: Array, laws: Sequence[Marginal]) -> "Observed":
+        values = values[:, np.lexsort(values[::-1])]
+        rows = values.shape[1]
+        classes = np.array([np.searchsorted(np.sort(column), column) for column in values])
+        for j, law in enumerate(laws):
+            coarse = classes[j] if law.discrete else classes[j] * int(np.sqrt(rows)) // rows
+            classes[j] = np.unique(coarse, return_inverse=True)[1]
+        counts = np.unique(values, axis=1, return_counts=True)[1]
+        categories = np.array([law.family == "categorical" for law in laws])
+        return cls(members, values, classes, np.full(rows, 1 / rows), categories, 1 < counts.min() == counts.max())
+
+    def vary(self, rng: np.random.Generator) -> "Observed":
+        """The Bayesian bootstrap."""
+        return self if self.balanced else replace(self, weights=rng.dirichlet(np.ones(len(self.weights))))
+
+    def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> tuple[Array, Array]:
+        ends = np.cumsum(self.weights)
+        rows = np.searchsorted(ends[:-1], u[0], "right")
+        within = [(ends[rows] - u[0]) / self.weights[rows], *u[1:]]  # what choosing the row leaves of u[0] is uniform
+        levels = np.empty(u.shape)
+        for j, classes in enumerate(self.classes):
+            masses, chosen = np.bincount(classes, self.weights), classes[rows]
+            levels[j] = np.cumsum(masses)[chosen] - within[j] * masses[chosen]
+        return self.values[:, rows], np.clip(levels, EDGE, 1 - EDGE)
+
+    def given(self, laws: Sequence[Marginal], fixed: Array, x: Array, u: Array) -> Array:
+        """The free members (free, B, M), given the mask `fixed`, x (members, B) and u (members, B or 1, M)."""
+        if (key := fixed.tobytes()) not in self.neighbours:
+            discrete = np.array([law.discrete for law in laws])
+            self.neighbours[key] = Neighbours(self.values, fixed, discrete, self.categories)
+        return self.neighbours[key].draw(x, u[~fixed][0])

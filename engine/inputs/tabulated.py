@@ -1,0 +1,142 @@
+"""Laws given by a table: a few values, category names, or the knots of a distribution function."""
+
+from abc import abstractmethod
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import NonNegativeFloat, model_validator
+
+from engine.arrays import Array
+from engine.inputs.law import EDGE, Law
+
+
+class Levels(Law):
+    """A few possible values. They are equally likely unless `probabilities` are given."""
+
+    probabilities: tuple[NonNegativeFloat, ...] | None = None
+    discrete: ClassVar[bool] = True
+
+    @property
+    @abstractmethod
+    def support(self) -> Array:
+        """The number that stands for each level."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> tuple[str, ...]: ...
+
+    @model_validator(mode="after")
+    def _is_a_distribution(self) -> Self:
+        if not self.labels or len(set(self.labels)) < len(self.labels):
+            raise ValueError("list at least one level, and each only once")
+        if self.probabilities is not None:
+            if len(self.probabilities) != len(self.labels):
+                raise ValueError("give one probability for each level")
+            if abs(sum(self.probabilities) - 1) > 0.011:  # thirds may be written 0.33
+                raise ValueError("the probabilities must add up to 1")
+        return self
+
+    @property
+    def masses(self) -> Array:
+        """The probability of each level."""
+        weights = np.ones(len(self.support)) if self.probabilities is None else np.array(self.probabilities)
+        return weights / weights.sum()
+
+    def _steps(self) -> tuple[Array, Array]:
+        """The values in order, and the probability below each followed by 1."""
+        order = np.argsort(self.support)
+        return self.support[order], np.append(0, np.cumsum(self.masses[order]))
+
+    def quantile(self, u: ArrayLike) -> Array:
+        values, below = self._steps()
+        return values[np.searchsorted(below[1:-1], np.clip(u, EDGE, 1 - EDGE))]
+
+    def cdf(self, x: ArrayLike) -> Array:
+        values, below = self._steps()
+        return below[np.searchsorted(values, np.asarray(x), "right")]
+
+    def density(self, x: ArrayLike) -> Array:
+        return self.cdf(x) - self.cdf(np.nextafter(np.asarray(x, float), -np.inf))
+
+    def describe(self) -> str:
+        if len(self.labels) > 8:
+            return f"{len(self.labels)} levels, {'equally' if self.probabilities is None else 'unequally'} likely"
+        if self.probabilities is None:
+            return f"{', '.join(self.labels)}, equally likely"
+        return ", ".join(f"{label} ({mass:.0%})" for label, mass in zip(self.labels, self.masses, strict=True))
+
+
+class Discrete(Levels):
+    family: Literal["discrete"] = "discrete"
+    values: tuple[float, ...]
+
+    @property
+    def support(self) -> Array:
+        return np.array(self.values)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(str(value).removesuffix(".0") for value in self.values)
+
+
+class Categorical(Levels):
+    """A category's number is its place in `names`."""
+
+    family: Literal["categorical"] = "categorical"
+    names: tuple[str, ...]
+
+    @property
+    def support(self) -> Array:
+        return np.arange(float(len(self.names)))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.names
+
+
+class Empirical(Law):
+    """The distribution function is `cumulative` at `values`, and straight between (against log x, on a log scale).
+
+    A repeated value is a point mass, which `density` leaves out.
+    """
+
+    family: Literal["empirical"] = "empirical"
+    values: tuple[float, ...]
+    cumulative: tuple[float, ...]
+    log_scale: bool = False
+
+    @model_validator(mode="after")
+    def _is_a_distribution(self) -> Self:
+        if len(self.values) != len(self.cumulative) or len(set(self.values)) < 2:
+            raise ValueError("give at least two different values, and one cumulative probability for each")
+        if (np.diff([self.values, self.cumulative]) < 0).any() or (self.cumulative[0], self.cumulative[-1]) != (0, 1):
+            raise ValueError("the values must rise, and the cumulative probabilities rise from 0 to 1")
+        if self.log_scale and self.values[0] <= 0:
+            raise ValueError("a log scale needs positive values")
+        return self
+
+    @property
+    def logarithmic(self) -> bool:
+        return self.log_scale
+
+    def _scaled(self, x: ArrayLike) -> Array:
+        return np.log(np.maximum(x, 1e-300)) if self.log_scale else np.asarray(x, float)
+
+    def quantile(self, u: ArrayLike) -> Array:
+        scaled = np.interp(np.asarray(u, float), self.cumulative, self._scaled(self.values))
+        return np.exp(scaled) if self.log_scale else scaled
+
+    def cdf(self, x: ArrayLike) -> Array:
+        return np.interp(self._scaled(x), self._scaled(self.values), self.cumulative)
+
+    def density(self, x: ArrayLike) -> Array:
+        knots, scaled = self._scaled(self.values), self._scaled(x)
+        widths = np.diff(knots)
+        slopes = np.diff(self.cumulative) / np.where(widths > 0, widths, np.inf)
+        density = np.pad(slopes, 1)[np.searchsorted(knots, scaled, "right")]
+        return density / np.exp(scaled) if self.log_scale else density
+
+    def describe(self) -> str:
+        scale = ", on a log scale" if self.log_scale else ""
+        return f"empirical (from {self.values[0]:.4g} to {self.values[-1]:.4g}{scale})"
