@@ -1,0 +1,1 @@
+"""The Gibbs sampler, compiled. `sweep` lists its eight steps; sticks and clusters are numbered from 0."""
