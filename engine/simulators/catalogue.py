@@ -1,4 +1,4 @@
-"""The built-in simulators. Importing this list loads none of them."""
+"""The built-in simulators. Importing this list compiles nothing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Arrays
 from engine.jobs import Job, Progress
 from engine.runs.table import Column, Table
-from engine.simulators import textbook
-from engine.simulators.checks import check_request
+from engine.simulators import level_e, textbook
+from engine.simulators.batches import check_request
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,13 @@ def _at_once(model: Callable[[int, np.random.Generator], Arrays]) -> Callable[[i
         return Table(tuple(Column(name, drawn[name], "output" if name == "y" else "input") for name in drawn))
 
     return simulate
+
+
+def _ground_motion(runs: int, seed: int) -> Job[Table]:
+    from engine.simulators.ground_motion.runs import simulate
+    from engine.simulators.ground_motion.settings import GroundMotion
+
+    return simulate(GroundMotion(), runs, seed)
 
 
 SIMULATORS: dict[str, Simulator] = {
@@ -70,6 +77,23 @@ SIMULATORS: dict[str, Simulator] = {
             "does nothing.",
             1000,
             _at_once(textbook.ishigami),
+        ),
+        Simulator(
+            "ground-motion",
+            "Near-fault ground motion",
+            "The peak displacement of a yielding structure 10 km from a magnitude 6.5 earthquake, against five "
+            "properties of the shaking. This repeats chapter 5 of Huoh (2013) with the later published calibration "
+            "of Dabaghi and Der Kiureghian, not the 2011 calibration that the thesis used.",
+            1000,
+            _ground_motion,
+        ),
+        Simulator(
+            "level-e",
+            "Dose over time",
+            "The dose from a nuclear waste repository over nine million years, against twelve properties of the "
+            "waste, the rock and the stream. A Level-E-style example, not a verified copy of the OECD/NEA benchmark.",
+            1000,
+            level_e.simulate,
         ),
     )
 }

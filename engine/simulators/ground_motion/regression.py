@@ -1,0 +1,136 @@
+"""Calibrating a predictive distribution from a table of fitted records (Huoh 2013, section 5.2.2)."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.runs.table import Table
+from engine.simulators.ground_motion.calibration import Calibration, Regression
+from engine.simulators.ground_motion.marginal import Marginal
+from engine.simulators.ground_motion.parameters import PARAMETERS, PULSE, SECOND, Meaning, needed
+from engine.simulators.ground_motion.scenario import TERMS, Scenario
+from engine.simulators.validation import validated
+
+# Eqs. 5.8 to 5.10, simplest first: a term is dropped where the records cannot tell it from those before it.
+NOISE_TERMS = ("constant", "F", "Mw", "ln_R", "ln_Vs30", "Mw_squared", "R", "Vs30", "Mw_ln_R", "ln_R_squared_plus_10")
+PULSE_TERMS = (*NOISE_TERMS, "angle", "s_or_d")
+NUMERIC_FIELDS = ("magnitude", "distance", "vs30", "directivity_length", "directivity_angle")
+
+
+def calibrate(records: Table, anchor: float = 0.3) -> Calibration:
+    """Regress each parameter's normal score on the scenario, and correlate the residuals.
+
+    `records` has a row per record: `fault`, the NUMERIC_FIELDS of its scenario, and its parameters in physical
+    units. Without a `Vp` column the motions have no pulse, and the directivity columns are not needed. `anchor` is
+    the share of the intensity at which `f_mid` was measured.
+    """
+    present = {column.name for column in records.columns}
+    pulse = "Vp" in present
+    names = needed(pulse, "D0_5" not in present and "t_max_r" in present, 2 if "Ia" + SECOND in present else 1)
+    fields = NUMERIC_FIELDS if pulse else NUMERIC_FIELDS[:3]
+    if missing := [name for name in ("fault", *fields, *names) if name not in present]:
+        raise InputError(f"The table of records has no column {', '.join(missing)}. Add or rename the columns.")
+    if records.runs < (fewest := len(PULSE_TERMS) + len(names) + 1):
+        raise InputError(f"The table has {records.runs} records. Give at least {fewest}; about 100 is usual.")
+
+    scenarios = _scenarios(records, fields)
+    terms = _distinct_terms(scenarios, PULSE_TERMS if pulse else NOISE_TERMS)
+    regressions, residuals = [], np.empty((len(names), records.runs))
+    for row, name in enumerate(names):
+        values = _parameter(records, name)
+        marginal = fit_marginal(values, PARAMETERS[name])
+        used = [term for term in terms if name in PULSE or term in NOISE_TERMS]
+        mean, residual = _least_squares({term: terms[term] for term in used}, marginal.score(values))
+        size = np.linalg.norm(residual)
+        if not size > 1e-8:
+            raise InputError(f"Column {name!r} has no scatter about its regression. Give each record's own value.")
+        residuals[row] = residual / size
+        correlations = tuple(residuals[:row] @ residuals[row])  # Eq. 5.11
+        sd = size / math.sqrt(records.runs - len(used))
+        regressions.append(Regression(name=name, marginal=marginal, mean=mean, sd=sd, correlations=correlations))
+
+    description = f"The coefficients were calibrated on {records.runs} records by the regression of Huoh (2013)."
+    if dropped := [term for term in (PULSE_TERMS if pulse else NOISE_TERMS) if term not in terms]:
+        description += f" The records do not vary enough to estimate these terms: {', '.join(dropped)}."
+    calibration = {
+        "description": description,
+        "ranges": {field: (records[field].values.min(), records[field].values.max()) for field in fields},
+        "faults": sorted({scenario.fault for scenario in scenarios}),
+        "anchor": anchor,
+        "with_pulse" if pulse else "without_pulse": regressions,
+    }
+    return validated(Calibration, calibration, "The calibration")
+
+
+def fit_marginal(values: Array, meaning: Meaning) -> Marginal:
+    """Of the families that suit the parameter's range, the maximum-likelihood fit with the best AIC."""
+    from scipy import stats
+
+    low, high = meaning.low, meaning.high
+    if math.isinf(low):
+        normal, laplace = stats.norm.fit(values), stats.laplace.fit(values)
+        fits = [
+            (stats.norm(*normal), Marginal(family="normal", shape=normal)),
+            (stats.laplace(*laplace), Marginal(family="laplace", shape=laplace)),
+        ]
+    elif math.isinf(high):
+        (sd, _, median), (shape, _, scale) = stats.lognorm.fit(values, floc=low), stats.gamma.fit(values, floc=low)
+        fits = [
+            (stats.lognorm(sd, low, median), Marginal(family="lognormal", shape=(math.log(median), sd), low=low)),
+            (stats.gamma(shape, low, scale), Marginal(family="gamma", shape=(shape, scale), low=low)),
+        ]
+    else:
+        beta = stats.beta.fit(values, floc=low, fscale=high - low)
+        fits = [
+            (stats.uniform(low, high - low), Marginal(family="uniform", low=low, high=high)),
+            (stats.beta(*beta), Marginal(family="beta", shape=beta[:2], low=low, high=high)),
+        ]
+    return max(fits, key=lambda fit: fit[0].logpdf(values).sum() - len(fit[1].shape))[1]
+
+
+def _numbers(records: Table, name: str) -> Array:
+    column = records[name]
+    if column.levels:
+        raise InputError(f"Column {name!r} holds text. Give a number for every record.")
+    return column.values
+
+
+def _parameter(records: Table, name: str) -> Array:
+    values, (_, _, low, high) = _numbers(records, name), PARAMETERS[name]
+    if name == "nu_over_pi":  # an angle: 0 and 2 are as good as any other value
+        values = np.clip(values % 2, 1e-3, 2 - 1e-3)
+    if not (usable := (values > low) & (values < high)).all():
+        row = np.argmin(usable)
+        raise InputError(f"Record {row + 1}, column {name!r}: {values[row]:g} is not between {low:g} and {high:g}.")
+    if np.ptp(values) <= 1e-6 * np.abs(values).max():
+        raise InputError(f"Column {name!r} is constant. Give each record's own value.")
+    return values
+
+
+def _scenarios(records: Table, fields: Sequence[str]) -> list[Scenario]:
+    faults = dict(enumerate(records["fault"].levels or ("strike-slip", "reverse")))
+    rows = zip(records["fault"].values, *(_numbers(records, field) for field in fields), strict=True)
+    return [
+        validated(Scenario, {"fault": faults.get(fault), **dict(zip(fields, rest, strict=True))}, f"Record {number}")
+        for number, (fault, *rest) in enumerate(rows, 1)
+    ]
+
+
+def _distinct_terms(scenarios: Sequence[Scenario], candidates: Sequence[str]) -> dict[str, Array]:
+    kept: dict[str, Array] = {}
+    for term in candidates:
+        values = np.array([TERMS[term](scenario) for scenario in scenarios], float)
+        if not kept or np.linalg.norm(_least_squares(kept, values)[1]) > 1e-7 * np.linalg.norm(values):
+            kept[term] = values
+    return kept
+
+
+def _least_squares(terms: dict[str, Array], target: Array) -> tuple[dict[str, float], Array]:
+    """The coefficients, by term, and the residuals."""
+    matrix = np.column_stack(list(terms.values()))
+    sizes = np.linalg.norm(matrix, axis=0)
+    coefficients = np.linalg.lstsq(matrix / sizes, target)[0] / sizes
+    return dict(zip(terms, coefficients.tolist(), strict=True)), target - matrix @ coefficients

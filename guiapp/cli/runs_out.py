@@ -1,0 +1,23 @@
+"""What the commands that make runs share."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from guiapp.cli.console import printable, write
+
+if TYPE_CHECKING:
+    from engine.runs.table import Table
+
+
+def add_seed_and_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same numbers (0)")
+    parser.add_argument("--out", required=True, metavar="PATH", help="the CSV file to write, or - for standard output")
+
+
+def write_runs(table: "Table", path: str) -> None:
+    from engine.runs.reading import csv_text
+
+    for warning in table.warnings:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
+    write(path, csv_text(table))
