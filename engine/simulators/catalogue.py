@@ -1,15 +1,19 @@
-"""The built-in simulators. Importing this list compiles nothing."""
+"""The built-in simulators. Importing this list loads none of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
+from engine.jobs import Job
 
-from engine.arrays import Arrays
-from engine.jobs import Job, Progress
-from engine.runs.table import Column, Table
-from engine.simulators import level_e, textbook
-from engine.simulators.batches import check_request
+if TYPE_CHECKING:
+    from engine.inputs.declared import Declared
+    from engine.runs.table import Table
+
+
+class _Model(Protocol):
+    def declared_inputs(self) -> "Declared": ...
+
+    def simulate(self, runs: int, seed: int) -> "Job[Table]": ...
 
 
 @dataclass(frozen=True)
@@ -20,28 +24,32 @@ class Simulator:
     title: str
     description: str
     usual_runs: int
-    _simulate: Callable[[int, int], Job[Table]]
 
-    def simulate(self, runs: int, seed: int = 0) -> Job[Table]:
+    @property
+    def declared(self) -> "Declared":
+        """The inputs' true distribution. Empty where a `Declared` cannot state it."""
+        return _load(self.name).declared_inputs()
+
+    def simulate(self, runs: int, seed: int = 0) -> "Job[Table]":
         """Independent runs, with the columns' roles set."""
+        from engine.simulators.batches import check_request
+
         check_request(runs, seed)
-        return self._simulate(runs, seed)
+        return (yield from _load(self.name).simulate(runs, seed))
 
 
-def _at_once(model: Callable[[int, np.random.Generator], Arrays]) -> Callable[[int, int], Job[Table]]:
-    def simulate(runs: int, seed: int) -> Job[Table]:
-        yield Progress("Simulating", 0)
-        drawn = model(runs, np.random.default_rng(seed))
-        return Table(tuple(Column(name, drawn[name], "output" if name == "y" else "input") for name in drawn))
+def _load(name: str) -> _Model:
+    if name == "ground-motion":
+        from engine.simulators.ground_motion import chapter5
 
-    return simulate
+        return chapter5
+    if name == "level-e":
+        from engine.simulators import level_e
 
+        return level_e
+    from engine.simulators.textbook import MODELS
 
-def _ground_motion(runs: int, seed: int) -> Job[Table]:
-    from engine.simulators.ground_motion.runs import simulate
-    from engine.simulators.ground_motion.settings import GroundMotion
-
-    return simulate(GroundMotion(), runs, seed)
+    return MODELS[name]
 
 
 SIMULATORS: dict[str, Simulator] = {
@@ -53,14 +61,12 @@ SIMULATORS: dict[str, Simulator] = {
             "One input moves the output from a narrow line to a wide curve, with two peaks in between. This is the "
             "mixture study of Huoh (2013); the exact mutual information is 0.890 nats.",
             500,
-            _at_once(textbook.mixture),
         ),
         Simulator(
             "gaussian",
             "Signal and noise",
             "A normal input of variance 3 plus noise of variance 1. The exact mutual information is 0.693 nats.",
             300,
-            _at_once(textbook.gaussian),
         ),
         Simulator(
             "normal-inverse-gamma",
@@ -68,7 +74,6 @@ SIMULATORS: dict[str, Simulator] = {
             "A normal output whose mean and variance are the inputs, and span many orders of magnitude. The exact "
             "mutual information is 1.413 nats for the mean and 1.472 nats for the variance.",
             1000,
-            _at_once(textbook.normal_inverse_gamma),
         ),
         Simulator(
             "ishigami",
@@ -76,7 +81,6 @@ SIMULATORS: dict[str, Simulator] = {
             "A standard test with no noise. x1 and x2 move the output's mean, x3 changes only its spread, and x4 "
             "does nothing.",
             1000,
-            _at_once(textbook.ishigami),
         ),
         Simulator(
             "ground-motion",
@@ -85,7 +89,6 @@ SIMULATORS: dict[str, Simulator] = {
             "properties of the shaking. This repeats chapter 5 of Huoh (2013) with the later published calibration "
             "of Dabaghi and Der Kiureghian, not the 2011 calibration that the thesis used.",
             1000,
-            _ground_motion,
         ),
         Simulator(
             "level-e",
@@ -93,7 +96,6 @@ SIMULATORS: dict[str, Simulator] = {
             "The dose from a nuclear waste repository over nine million years, against twelve properties of the "
             "waste, the rock and the stream. A Level-E-style example, not a verified copy of the OECD/NEA benchmark.",
             1000,
-            level_e.simulate,
         ),
     )
 }

@@ -12,17 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array, Arrays
+from engine.inputs.declared import Declared
+from engine.inputs.families import LogUniform, Uniform
 from engine.jobs import Job
 from engine.runs.table import Column, Table
 from engine.simulators.batches import in_batches
 
 
-class Range(NamedTuple):
-    """An input that is uniform, or whose logarithm is."""
-
+class Range(Uniform, NamedTuple):
+    law: type[Uniform | LogUniform]
     low: float
     high: float
-    logarithmic: bool
     unit: str = ""
 
 
@@ -34,18 +34,18 @@ class Nuclide(NamedTuple):
 
 
 INPUTS = {
-    "T": Range(100, 1000, False, "yr"),
-    "k_I": Range(1e-3, 1e-2, True, "1/yr"),
-    "k_C": Range(1e-6, 1e-5, True, "1/yr"),
-    "v1": Range(1e-3, 1e-1, True, "m/yr"),
-    "l1": Range(100, 500, False, "m"),
-    "R_I1": Range(1, 5, False),
-    "R_C1": Range(3, 30, False),
-    "v2": Range(1e-2, 1e-1, True, "m/yr"),
-    "l2": Range(50, 200, False, "m"),
-    "R_I2": Range(1, 5, False),
-    "R_C2": Range(3, 30, False),
-    "W": Range(1e5, 1e7, True, "m³/yr"),
+    "T": Range(100, 1000, "yr"),
+    "k_I": Range(LogUniform, 1e-3, 1e-2, "1/yr"),
+    "k_C": Range(LogUniform, 1e-6, 1e-5, "1/yr"),
+    "v1": Range(LogUniform, 1e-3, 1e-1, "m/yr"),
+    "l1": Range(Uniform, 100, 500, "m"),
+    "R_I1": Range(Uniform, 1, 5),
+    "R_C1": Range(Uniform, 3, 30),
+    "v2": Range(LogUniform, 1e-2, 1e-1, "m/yr"),
+    "l2": Range(Uniform, 50, 200, "m"),
+    "R_I2": Range(Uniform, 1, 5),
+    "R_C2": Range(Uniform, 3, 30),
+    "W": Range(LogUniform, 1e5, 1e7, "m³/yr"),
 }
 CHAINS = {  # by the letter in their inputs' names; each nuclide decays into the next
     "I": (Nuclide(100, 4.41e-8, 1, 56),),  # I-129
@@ -57,6 +57,7 @@ CHAINS = {  # by the letter in their inputs' names; each nuclide decays into the
 }
 DISPERSION = (10.0, 5.0)  # m, by layer
 DRINKING = 0.73  # m³/yr
+NEGLIGIBLE = 1e-15  # Sv/yr; a smaller dose is reported as zero
 TIMES = np.array([float(f"{time:.1e}") for time in np.geomspace(2e4, 9e6, 24)])
 
 # Euler summation (Abate and Whitt 1995): alternating terms, the last of which are averaged with binomial weights.
@@ -66,13 +67,15 @@ _WEIGHTS = np.r_[0.5, np.ones(_PLAIN), _TAIL] * (-1) ** np.arange(_PLAIN + _AVER
 _CONTOURS = np.array([11.0, 13.0])[:, None, None, None]  # Re(s)·t
 
 
+def declared_inputs() -> Declared:
+    return Declared(marginals={name: law(low=low, high=high) for name, (law, low, high, _) in INPUTS.items()})
+
+
 def simulate(runs: int, seed: int) -> Job[Table]:
     """Independent runs, with the dose in Sv/yr at each of TIMES."""
     shares = np.random.default_rng(seed).random((runs, len(INPUTS))).T
-    inputs = {
-        name: low * (high / low) ** share if logarithmic else low + (high - low) * share
-        for (name, (low, high, logarithmic, _)), share in zip(INPUTS.items(), shares, strict=True)
-    }
+    laws = declared_inputs().marginals
+    inputs = {name: laws[name].quantile(share) for name, share in zip(INPUTS, shares, strict=True)}
     doses = yield from in_batches(
         "Simulating Level E", lambda batch: dose({name: inputs[name][batch] for name in inputs}), runs, 16
     )
@@ -84,7 +87,8 @@ def simulate(runs: int, seed: int) -> Job[Table]:
 def dose(inputs: Arrays, times: Array = TIMES) -> Array:
     """(runs, times), in Sv/yr. The times must be later than T."""
     intake = sum(outflow(inputs, letter, chain, times) for letter, chain in CHAINS.items())
-    return DRINKING / inputs["W"][:, None] * intake
+    doses = DRINKING / inputs["W"][:, None] * intake
+    return np.where(doses < NEGLIGIBLE, 0, doses)
 
 
 def outflow(inputs: Arrays, letter: str, chain: Sequence[Nuclide], times: Array) -> Array:

@@ -5,6 +5,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
+from engine.simulators.catalogue import SIMULATORS
 from guiapp.cli import ground_motion
 from guiapp.cli.console import follow
 from guiapp.cli.runs_out import add_seed_and_out, write_runs
@@ -13,12 +14,10 @@ if TYPE_CHECKING:
     from engine.jobs import Job
     from engine.runs.table import Table
 
-NAMES = ("mixture", "gaussian", "normal-inverse-gamma", "ishigami", "ground-motion", "level-e")
-
 
 def register(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser("simulate", help="make runs of a built-in simulator")
-    parser.add_argument("name", metavar="NAME", choices=NAMES, help=", ".join(NAMES))
+    parser.add_argument("name", metavar="NAME", choices=SIMULATORS, help=", ".join(SIMULATORS))
     size = parser.add_mutually_exclusive_group()
     size.add_argument("--runs", type=int, metavar="N", help="how many (default: the example's usual number)")
     size.add_argument("--design", metavar="FILE", help="for ground-motion: run at this table's inputs of interest")
@@ -33,8 +32,6 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _job(options: argparse.Namespace) -> "Job[Table]":
-    from engine.simulators.catalogue import SIMULATORS
-
     simulator = SIMULATORS[options.name]
     runs = simulator.usual_runs if options.runs is None else options.runs
     if options.name == "ground-motion":

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from engine.arrays import Array
 from engine.record import Record
-from engine.simulators.ground_motion.marginal import Marginal
+from engine.simulators.ground_motion.marginal import ParameterMarginal
 from engine.simulators.ground_motion.parameters import needed
 from engine.simulators.ground_motion.scenario import TERMS, Fault, Scenario
 from engine.simulators.validation import read_small, validated
@@ -22,7 +22,7 @@ class Regression(Record):
     """One parameter's normal score: its mean, by term, and the scatter about that mean."""
 
     name: str
-    marginal: Marginal
+    marginal: ParameterMarginal
     mean: dict[str, float]
     sd: float = Field(gt=0)
     correlations: tuple[float, ...]  # with each parameter listed before it

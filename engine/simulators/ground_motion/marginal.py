@@ -1,81 +1,66 @@
 """The map between a parameter and its normal score z (Huoh 2013, Eq. 5.7)."""
 
 import math
-from typing import Literal, Self
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
-from pydantic import model_validator
-from scipy import special
+from pydantic import Field, NegativeFloat, PositiveFloat
+from scipy.special import ndtr, ndtri
 
 from engine.arrays import Array
-from engine.record import Record
-
-Family = Literal["normal", "lognormal", "gamma", "laplace", "uniform", "beta", "log-beta", "two-sided-exponential"]
-_SHAPES = {"uniform": 0, "two-sided-exponential": 3}
-_EDGE = 1e-15  # keeps probabilities off 0 and 1
+from engine.inputs.families import Beta
+from engine.inputs.law import Law, Parametric
+from engine.inputs.marginals import Marginal
 
 
-class Marginal(Record):
-    """A distribution on (low, high); `log-beta` bounds the logarithm.
+class LogBeta(Parametric):
+    """The published law of the filter's damping."""
 
-    `shape` holds the mean and sd of a normal or of log(x − low), a gamma's shape and scale, a Laplace's centre and
-    scale, a beta's two exponents, or a two-sided exponential's rates below and above zero and its density at zero.
-    """
+    family: Literal["log-beta"] = "log-beta"
+    logarithm: Beta
 
-    family: Family
-    shape: tuple[float, ...] = ()
-    low: float = 0.0
-    high: float = 1.0
+    def _quantile(self, u: Array) -> Array:
+        return np.exp(self.logarithm.quantile(u))
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if len(self.shape) != (count := _SHAPES.get(self.family, 2)):
-            raise ValueError(f"a {self.family} marginal needs {count} shape values")
-        if min(self.shape[self.family in ("normal", "lognormal", "laplace") :], default=1) <= 0:
-            raise ValueError("scales, rates and exponents must be positive")
-        return self
+    def _cdf(self, x: Array) -> Array:
+        return self.logarithm.cdf(np.log(x))
 
-    def value(self, z: Array) -> Array:
-        """The parameter at these normal scores."""
-        u = np.clip(special.ndtr(z), _EDGE, 1 - _EDGE)
-        match self.family, self.shape:
-            case "normal", (mean, sd):
-                return mean + sd * z
-            case "lognormal", (mean, sd):
-                return self.low + np.exp(mean + sd * z)
-            case "gamma", (shape, scale):
-                return self.low + scale * special.gammaincinv(shape, u)
-            case "laplace", (centre, scale):
-                return centre - scale * np.sign(z) * np.log(2 * np.minimum(u, 1 - u))
-            case "two-sided-exponential", (below, above, density):
-                tail, negative = self._lower_side()
-                left = np.log(below * u / density + tail) / below
-                right = -np.log(np.maximum(1 - above * (u - negative) / density, 1e-300)) / above
-                return np.clip(np.where(u <= negative, left, right), self.low, self.high)
-        x = self.low + (self.high - self.low) * special.betaincinv(*(self.shape or (1, 1)), u)
-        return np.exp(x) if self.family == "log-beta" else x
+    def _density(self, x: Array) -> Array:
+        return self.logarithm.density(np.log(x)) / x
 
-    def score(self, x: Array) -> Array:
-        """The inverse of `value`; not finite outside the support."""
-        with np.errstate(all="ignore"):
-            match self.family, self.shape:
-                case "normal", (mean, sd):
-                    return (x - mean) / sd
-                case "lognormal", (mean, sd):
-                    return (np.log(x - self.low) - mean) / sd
-                case "gamma", (shape, scale):
-                    return special.ndtri(special.gammainc(shape, (x - self.low) / scale))
-                case "laplace", (centre, scale):
-                    return -np.sign(x - centre) * special.ndtri_exp(-np.abs(x - centre) / scale - math.log(2))
-                case "two-sided-exponential", (below, above, density):
-                    tail, negative = self._lower_side()
-                    left = density / below * (np.exp(below * x) - tail)
-                    return special.ndtri(np.where(x <= 0, left, negative - density / above * np.expm1(-above * x)))
-            share = ((np.log(x) if self.family == "log-beta" else x) - self.low) / (self.high - self.low)
-            return special.ndtri(special.betainc(*(self.shape or (1, 1)), share))
 
-    def _lower_side(self) -> tuple[float, float]:
-        """A two-sided exponential's relative density at `low`, and its probability below zero."""
-        below, _, density = self.shape
-        tail = math.exp(below * self.low)
-        return tail, density / below * (1 - tail)
+class TwoSidedExponential(Parametric):
+    """The published law of the frequency's drift: it falls away from zero at a different rate on each side."""
+
+    family: Literal["two-sided-exponential"] = "two-sided-exponential"
+    low: NegativeFloat
+    high: PositiveFloat
+    rate_below: PositiveFloat
+    rate_above: PositiveFloat
+    density_at_zero: PositiveFloat
+
+    def _quantile(self, u: Array) -> Array:
+        beyond_zero = (u - self._cdf(np.zeros(()))) / self.density_at_zero
+        rate = np.where(beyond_zero > 0, self.rate_above, -self.rate_below)
+        return np.clip(-np.log(np.maximum(1 - rate * beyond_zero, 1e-300)) / rate, self.low, self.high)
+
+    def _cdf(self, x: Array) -> Array:
+        below = np.exp(self.rate_below * np.clip(x, self.low, 0)) - math.exp(self.rate_below * self.low)
+        above = -np.expm1(-self.rate_above * np.maximum(x, 0))
+        return np.where(x < self.high, self.density_at_zero * (below / self.rate_below + above / self.rate_above), 1)
+
+    def _density(self, x: Array) -> Array:
+        falling = np.exp(np.minimum(self.rate_below * x, -self.rate_above * x))
+        return np.where((self.low <= x) & (x <= self.high), self.density_at_zero * falling, 0)
+
+
+ParameterMarginal: TypeAlias = Annotated[Marginal | LogBeta | TwoSidedExponential, Field(discriminator="family")]
+
+
+def value_at(law: Law, scores: Array) -> Array:
+    return law.quick_quantile(ndtr(scores), scores)
+
+
+def score_of(law: Law, values: Array) -> Array:
+    """Not finite outside the law's support."""
+    return ndtri(law.cdf(values))

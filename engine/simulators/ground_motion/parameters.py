@@ -18,7 +18,7 @@ class Meaning(NamedTuple):
 PULSE = {
     "Vp": Meaning("Pulse amplitude", "cm/s"),
     "Tp": Meaning("Pulse period", "s"),
-    "gamma": Meaning("Pulse length in periods", "", 1),
+    "gamma": Meaning("Pulse length in periods", ""),
     "nu_over_pi": Meaning("Pulse phase over π", "", 0, 2),
     "D0_max_p": Meaning("Time of the pulse's middle", "s"),
 }

@@ -7,9 +7,12 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.errors import InputError
+from engine.inputs.families import Uniform
+from engine.inputs.fitting import common_fits, log_densities, rarer_fits
+from engine.inputs.marginals import Marginal
 from engine.runs.table import Table
 from engine.simulators.ground_motion.calibration import Calibration, Regression
-from engine.simulators.ground_motion.marginal import Marginal
+from engine.simulators.ground_motion.marginal import score_of
 from engine.simulators.ground_motion.parameters import PARAMETERS, PULSE, SECOND, Meaning, needed
 from engine.simulators.ground_motion.scenario import TERMS, Scenario
 from engine.simulators.validation import validated
@@ -43,7 +46,7 @@ def calibrate(records: Table, anchor: float = 0.3) -> Calibration:
         values = _parameter(records, name)
         marginal = fit_marginal(values, PARAMETERS[name])
         used = [term for term in terms if name in PULSE or term in NOISE_TERMS]
-        mean, residual = _least_squares({term: terms[term] for term in used}, marginal.score(values))
+        mean, residual = _least_squares({term: terms[term] for term in used}, score_of(marginal, values))
         size = np.linalg.norm(residual)
         if not size > 1e-8:
             raise InputError(f"Column {name!r} has no scatter about its regression. Give each record's own value.")
@@ -66,29 +69,16 @@ def calibrate(records: Table, anchor: float = 0.3) -> Calibration:
 
 
 def fit_marginal(values: Array, meaning: Meaning) -> Marginal:
-    """Of the families that suit the parameter's range, the maximum-likelihood fit with the best AIC."""
-    from scipy import stats
-
-    low, high = meaning.low, meaning.high
-    if math.isinf(low):
-        normal, laplace = stats.norm.fit(values), stats.laplace.fit(values)
-        fits = [
-            (stats.norm(*normal), Marginal(family="normal", shape=normal)),
-            (stats.laplace(*laplace), Marginal(family="laplace", shape=laplace)),
-        ]
-    elif math.isinf(high):
-        (sd, _, median), (shape, _, scale) = stats.lognorm.fit(values, floc=low), stats.gamma.fit(values, floc=low)
-        fits = [
-            (stats.lognorm(sd, low, median), Marginal(family="lognormal", shape=(math.log(median), sd), low=low)),
-            (stats.gamma(shape, low, scale), Marginal(family="gamma", shape=(shape, scale), low=low)),
-        ]
-    else:
-        beta = stats.beta.fit(values, floc=low, fscale=high - low)
-        fits = [
-            (stats.uniform(low, high - low), Marginal(family="uniform", low=low, high=high)),
-            (stats.beta(*beta), Marginal(family="beta", shape=beta[:2], low=low, high=high)),
-        ]
-    return max(fits, key=lambda fit: fit[0].logpdf(values).sum() - len(fit[1].shape))[1]
+    """The best maximum-likelihood fit, allowing for its size, of those that stay within the parameter's range."""
+    ordered = np.sort(values)
+    costs = {fit.law: fit.cost for fit in (*common_fits(ordered), *rarer_fits(ordered))}
+    if math.isfinite(meaning.high):
+        costs[Uniform(low=meaning.low, high=meaning.high)] = 0
+    within = [law for law in costs if law.cdf(meaning.low) == 0 and law.cdf(meaning.high) == 1]
+    usable = [law for law in within if np.isfinite(score_of(law, values)).all()]
+    if not usable:
+        raise InputError(f"No distribution fits this parameter: {meaning.title}. Check its largest and least values.")
+    return max(usable, key=lambda law: log_densities(law, values).sum() - costs[law])
 
 
 def _numbers(records: Table, name: str) -> Array:

@@ -12,6 +12,7 @@ from engine.runs.table import Column, Table
 from engine.simulators.batches import check_request, in_batches
 from engine.simulators.ground_motion.accelerogram import Accelerogram
 from engine.simulators.ground_motion.kernels.newmark import respond
+from engine.simulators.ground_motion.marginal import score_of
 from engine.simulators.ground_motion.parameters import PARAMETERS, SECOND
 from engine.simulators.ground_motion.sampling import ParameterLaw
 from engine.simulators.ground_motion.settings import GroundMotion, Oscillator
@@ -139,7 +140,7 @@ class _Source:
         if name == "pulse":
             usable = np.isin(values, (0, 1))
         else:
-            usable = np.isfinite([law.marginals[name].score(values) for law in self.laws.values()]).all(axis=0)
+            usable = np.isfinite([score_of(law.marginals[name], values) for law in self.laws.values()]).all(axis=0)
         if column.levels or not usable.all():
             raise InputError(
                 f"Row {np.argmin(usable) + 1} of the design, column {name!r}: the model cannot take this value. "

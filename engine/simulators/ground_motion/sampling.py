@@ -6,6 +6,7 @@ from numpy.random import Generator
 from engine.arrays import Array, Arrays
 from engine.errors import InputError
 from engine.simulators.ground_motion.calibration import correlation_matrix
+from engine.simulators.ground_motion.marginal import score_of, value_at
 from engine.simulators.ground_motion.settings import GroundMotion
 
 MOST_REDRAWS = 2000
@@ -31,14 +32,11 @@ class ParameterLaw:
         free = [index for index in range(len(self.names)) if index not in known]
         # With the known parameters first, one Cholesky factor holds both the regression and the Schur complement.
         factor = np.linalg.cholesky(self.correlation[np.ix_(known + free, known + free)])
-        head, slope, spread = (
-            factor[: len(known), : len(known)],
-            factor[len(known) :, : len(known)],
-            factor[len(known) :, len(known) :],
-        )
+        head, slope = np.vsplit(factor[:, : len(known)], [len(known)])
+        spread = factor[len(known) :, len(known) :]
         residuals = np.empty((len(self.names), count))
         for index, (name, values) in zip(known, given.items(), strict=True):
-            residuals[index] = (self.marginals[name].score(values) - self.mean[index]) / self.sd[index]
+            residuals[index] = (score_of(self.marginals[name], values) - self.mean[index]) / self.sd[index]
         centre = slope @ np.linalg.solve(head, residuals[known])
 
         waiting = np.arange(count)
@@ -52,7 +50,7 @@ class ParameterLaw:
 
     def _values(self, name: str, residuals: Array) -> Array:
         index = self.names.index(name)
-        return self.marginals[name].value(self.mean[index] + self.sd[index] * residuals[index])
+        return value_at(self.marginals[name], self.mean[index] + self.sd[index] * residuals[index])
 
     def _rejected(self, residuals: Array, free: list[int]) -> Array:
         rejected = self._reject_outliers & (np.abs(residuals[free]) > 2).any(axis=0)
