@@ -37,8 +37,8 @@ def _price(parameters: int, x: Array) -> float:
 
 def common_fits(x: Array) -> Iterator[Fit]:
     """The families that most designs use, all in closed form."""
-    standard = families.Normal(mean=0, sd=1)
-    yield Fit(standard, lambda rng, spread: standard, 0.0, shaped=False)
+    yield _standard(families.Uniform(low=0, high=1))
+    yield _standard(families.Normal(mean=0, sd=1))
     yield _flat(x, lambda low, high: families.Uniform(low=low, high=high), 0.0)
     yield _bell(x, lambda mean, sd: families.Normal(mean=mean, sd=sd), 0.0)
     if x[0] > 0 and (logs := np.log(x))[-1] - logs[0] > 1e-6:
@@ -46,8 +46,15 @@ def common_fits(x: Array) -> Iterator[Fit]:
         yield _bell(logs, lambda mean, sd: families.LogNormal(median=np.exp(mean), log_sd=sd), 0.5)
 
 
+def _standard(law: Marginal) -> Fit:
+    """Designs are often made in standard units, where the law has nothing to estimate."""
+    return Fit(law, lambda rng, spread: law, 0.0, shaped=False)
+
+
 def _flat(x: Array, build: Callable[[float, float], Marginal], rarity: float) -> Fit:
     gap = (x[-1] - x[0]) / (len(x) - 1)  # each bound lies an exponential gap beyond the extreme run
+    if np.diff(x).std() < 0.6 * gap:  # or half as far, on average, in a stratified design
+        gap /= 2
 
     def with_gaps(below: float, above: float) -> Marginal:
         low = x[0] - gap * below
@@ -56,7 +63,9 @@ def _flat(x: Array, build: Callable[[float, float], Marginal], rarity: float) ->
     return Fit(
         with_gaps(1, 1),
         lambda rng, spread: with_gaps(*(1 + spread * (rng.exponential(size=2) - 1))),
-        _price(2, x) + rarity,
+        _price(4, x)
+        + rarity
+        - 4,  # a bound is known to 1/n, not 1/√n; its gap has already cost 1; the family is common
         shaped=False,
     )
 

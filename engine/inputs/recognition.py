@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, ndtr, ndtri
+from scipy.special import chdtrc, ndtr, ndtri, softmax
 
 from engine.arrays import Array
 from engine.inputs.fitting import Fit, common_fits, log_densities, rarer_fits
@@ -16,6 +16,7 @@ _FEW_LEVELS = 12  # always discrete
 _MANY_LEVELS = 32  # discrete if the values recur
 _FITTED_VALUES = 5_000  # longer columns are thinned to this many order statistics
 _MISFIT = {True: 1.5, False: 6.0}  # Anderson–Darling limits near the 0.1% level, by `Fit.shaped`
+_HOPELESS = 8.0  # a family this far behind the best, in log probability, is dropped
 _RANDOM_DISTANCE = 0.06  # the mean Cramér–von Mises statistic of a random sample from a fitted law
 _STRATIFIED_DISTANCE = 0.008  # random samples practically never come this close
 
@@ -58,36 +59,49 @@ def _shares(weights: Array) -> tuple[float, ...]:
     return tuple((weights / weights.sum()).tolist())
 
 
-def _parametric(ordered: Array) -> Recognised | None:
-    """The family with the best penalised likelihood among those that fit, if any does."""
-    x = ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _FITTED_VALUES)).round().astype(int)]
-    ranks = (np.searchsorted(x, x, "left") + np.searchsorted(x, x, "right")) / (2 * len(x))
+@dataclass(frozen=True)
+class _Candidate:
+    fit: Fit
+    merit: float  # approximately the log posterior probability of the family, up to a constant
+    misfit: float  # 1 at the limit of the goodness-of-fit check
+    distance: float  # the Cramér–von Mises statistic
+    overhang: float  # how many values the law expects beyond the extreme ones
 
-    def misfit(fit: Fit) -> float:
-        """Anderson and Darling's weighted distance, on mid-ranks so that rounding does no harm, over its limit."""
+    @classmethod
+    def of(cls, fit: Fit, x: Array, ranks: Array) -> "_Candidate":
+        """Both statistics are sums over mid-ranks, so that rounded values do no harm."""
         u = fit.law.cdf(x)
-        middle = (u + ranks) / 2
-        return np.sum((u - ranks) ** 2 / (middle * (1 - middle))) / _MISFIT[fit.shaped]
+        squares, middle = (u - ranks) ** 2, (u + ranks) / 2
+        misfit = np.sum(squares / (middle * (1 - middle))) / _MISFIT[fit.shaped]
+        return cls(fit, log_densities(fit.law, x).sum() - fit.cost, misfit, squares.sum(), len(x) * (u[0] + 1 - u[-1]))
 
-    def merit(fit: Fit) -> float:
-        return log_densities(fit.law, x).sum() - fit.cost
 
-    fits = sorted(common_fits(x), key=merit, reverse=True)
-    if misfit(fits[0]) > 0.25 or _could_be_bounded(fits[0], x):
-        fits = sorted([*fits, *rarer_fits(x)], key=merit, reverse=True)
-    best = next((fit for fit in fits if merit(fit) > merit(fits[0]) - 5 and misfit(fit) < 1), None)
-    if best is None:
+def _candidates(x: Array) -> list[_Candidate]:
+    """The families that fit, most probable first. The rarer ones are tried only if the common ones leave doubt."""
+    ranks = (np.searchsorted(x, x, "left") + np.searchsorted(x, x, "right")) / (2 * len(x))
+    tried = [_Candidate.of(fit, x, ranks) for fit in common_fits(x)]
+    best = max(tried, key=lambda candidate: candidate.merit)
+    if best.misfit > 0.2 or (best.fit.shaped and best.overhang > 4):
+        tried += [_Candidate.of(fit, x, ranks) for fit in rarer_fits(x)]
+    tried.sort(key=lambda candidate: -candidate.merit)
+    return [c for c in tried if c.misfit < 1 and c.merit > tried[0].merit - _HOPELESS]
+
+
+def _parametric(ordered: Array) -> Recognised | None:
+    """The most probable family that fits, if any does. Draws come from its rivals too, by their probabilities."""
+    x = ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), _FITTED_VALUES)).round().astype(int)]
+    if not (candidates := _candidates(x)):
         return None
     thinning = len(x) / len(ordered)
-    distance = np.sum((best.law.cdf(x) - ranks) ** 2) / thinning
-    stratified = distance < _STRATIFIED_DISTANCE
-    spread = np.sqrt(thinning * (distance / _RANDOM_DISTANCE if stratified else 1))
-    return Recognised(best.law, lambda rng: best.draw(rng, spread), stratified)
-
-
-def _could_be_bounded(fit: Fit, x: Array) -> bool:
-    """Whether a bell-shaped fit has longer tails than the values; distances in probability hardly see this."""
-    return fit.shaped and bool(fit.law.cdf(x[0]) + 1 - fit.law.cdf(x[-1]) > 4 / len(x))
+    # A stratified design follows its law far more closely than a random one, and pins it down that much better.
+    close = [c for c in candidates if c.distance / thinning < _STRATIFIED_DISTANCE]
+    best = (close or candidates)[0]
+    spread = np.sqrt(best.distance / _RANDOM_DISTANCE if close else thinning)
+    rivals = [c for c in close or candidates if c.fit.law.logarithmic == best.fit.law.logarithmic]
+    ends = np.cumsum(softmax([c.merit for c in rivals]))[:-1]
+    return Recognised(
+        best.fit.law, lambda rng: rivals[np.searchsorted(ends, rng.random())].fit.draw(rng, spread), bool(close)
+    )
 
 
 def _empirical(x: Array) -> Recognised:
