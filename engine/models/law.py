@@ -26,6 +26,9 @@ class Warp(Protocol):
     def latent(self, y: Array) -> Array:
         """The largest latent value whose output is at most y."""
 
+    def cell_edges(self, grid: Array) -> Array:
+        """Sorted latent values near the grid that give each point mass a cell of its own and split none."""
+
 
 class LinearWarp(NamedTuple):
     centre: float
@@ -36,6 +39,9 @@ class LinearWarp(NamedTuple):
 
     def latent(self, y: Array) -> Array:
         return (y - self.centre) / self.scale
+
+    def cell_edges(self, grid: Array) -> Array:
+        return grid
 
 
 class Law(ABC):

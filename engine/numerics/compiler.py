@@ -35,6 +35,16 @@ def exact_kernel(function: F) -> F:
     return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
 
 
+def step(function: F) -> F:
+    """Compile a function that only kernels call, which is quicker without a wrapper for Python or a cache entry."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, fastmath=_SAFE_FAST_MATH, **_OPTIONS)(function))
+
+
+def exact_step(function: F) -> F:
+    """A `step` whose arithmetic is never reordered."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, fastmath={"contract"}, **_OPTIONS)(function))
+
+
 @cache
 def cache_folder() -> Path:
     """This version's folder in the user's cache, or a temporary one where that cannot be written."""
