@@ -1,0 +1,25 @@
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+FIXED = {"main.py", "guiapp", "engine", "resources", "tests", "packaging", "pyproject.toml", "docs", "benchmarks"}
+
+
+def test_packaging_is_not_a_package():
+    """As one, it would hide the `packaging` library from matplotlib and PyInstaller."""
+    assert (ROOT / "packaging").is_dir()
+    assert not (ROOT / "packaging" / "__init__.py").exists()
+
+
+def test_the_fixed_top_level_is_there():
+    assert {path.name for path in ROOT.iterdir()} >= FIXED
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists() or not shutil.which("git"), reason="needs a git checkout")
+def test_nothing_else_is_committed_at_the_top_level():
+    listing = subprocess.run(["git", "ls-files", "-z"], cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
+    top = {path.split("/")[0] for path in listing.stdout.split("\0") if path}
+    assert {name for name in top if not name.startswith(".") and not name.endswith(".md")} <= FIXED | {"LICENSE"}
