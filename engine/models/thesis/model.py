@@ -10,27 +10,16 @@ from engine.arrays import Array, Arrays
 from engine.errors import InputError
 from engine.models.thesis.assignments import draw_assignments
 from engine.models.thesis.encoding import Encoding
-from engine.models.thesis.kernels.parts import Base, Clusters, KnotPrior, Prior, Runs, Sticks
+from engine.models.thesis.kernels.parts import Base, Clusters, Prior, Runs, Sticks
 from engine.models.thesis.kernels.regression import draw_coefficients, update_base_covariance
 from engine.models.thesis.kernels.sweep import sweep
+from engine.models.thesis.knots import knot_prior
 from engine.models.thesis.law import ThesisLaw
 from engine.models.thesis.priors import ThesisPriors
 from engine.runs.sample import Sample
 
 MOST_STICKS = 100_000  # needing more is an error, never a truncation
 _BLOCK = 4096  # runs whose predictive mixtures are held at once
-
-
-def knot_prior(priors: ThesisPriors, places: Array) -> KnotPrior:
-    """𝓗 for the runs at `places`, (runs, p)."""
-    ones = np.ones(places.shape[1])
-    if priors.knots == "normal":
-        return KnotPrior(priors.knot_mean * ones, priors.knot_spread * ones, 0)
-    low = places.min(axis=0) if priors.grid_low is None else priors.grid_low * ones
-    high = places.max(axis=0) if priors.grid_high is None else priors.grid_high * ones
-    if (high <= low).any():
-        raise InputError("The grid of knots ends before it starts. Set both its first and its last knot.")
-    return KnotPrior(low, (high - low) / (priors.grid_points - 1), priors.grid_points)
 
 
 @contextmanager
