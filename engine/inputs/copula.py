@@ -1,6 +1,6 @@
 """A block of inputs joined by a Gaussian copula, and the sparse estimate of its correlations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,7 +60,7 @@ class Evidence:
     def _thinned(self, full: Array, kept: Array) -> Array:
         """Zero the pairs not kept and impose the declared ones, as far as a sound matrix allows."""
         is_open = np.isnan(self.declared)
-        # Among strongly tied inputs a small correlation matters: no direction may lose more variance than noise explains.
+        # Among closely tied inputs a small correlation matters: no direction may lose more than noise explains.
         floor = 0.5 / (1 + np.sqrt(len(full) / self.points)) ** 2 * full
         for dropped in (1, 0.5, 0.25, 0):
             sparse = np.where(kept, full, (1 - dropped) * full)
@@ -88,24 +88,23 @@ class Copula:
     def vary(self, rng: np.random.Generator) -> "Copula":
         return self if self.evidence is None else replace(self, correlation=self.evidence.draw(rng))
 
-    def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> tuple[Array, Array]:
-        z = np.linalg.cholesky(self.correlation) @ (scores_of(u) if scores is None else scores)
-        return _through(laws, z)
+    def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> Iterator[tuple[Array, Array]]:
+        """Each member's values and probability levels."""
+        scores = scores_of(u) if scores is None else scores
+        for j, (law, row) in enumerate(zip(laws, np.linalg.cholesky(self.correlation), strict=True)):
+            z = row[: j + 1] @ scores[: j + 1]
+            levels = ndtr(z) if j else u[0]
+            yield law.quick_quantile(levels, z), levels
 
     def given(self, laws: Sequence[Marginal], fixed: Array, x: Array, u: Array) -> Array:
         """The free members (free, B, M), given the mask `fixed`, x (members, B) and u (members, B or 1, M)."""
-        held, free = np.flatnonzero(fixed), np.flatnonzero(~fixed)
+        held, free = np.flatnonzero(fixed).tolist(), np.flatnonzero(~fixed).tolist()
         across = self.correlation[np.ix_(held, free)]
         slopes = np.linalg.solve(self.correlation[np.ix_(held, held)], across)
         root = np.linalg.cholesky(self.correlation[np.ix_(free, free)] - across.T @ slopes)
         known = np.array(np.broadcast_arrays(*(_score(laws[j], x[j, :, None], u[j]) for j in held)))
         z = np.tensordot(slopes.T, known, 1) + np.tensordot(root, scores_of(u[free]), 1)
-        return _through([laws[j] for j in free], z)[0]
-
-
-def _through(laws: Sequence[Marginal], scores: Array) -> tuple[Array, Array]:
-    levels = ndtr(scores)
-    return np.array([law.quick_quantile(u, z) for law, u, z in zip(laws, levels, scores, strict=True)]), levels
+        return np.array([laws[j].quick_quantile(ndtr(row), row) for j, row in zip(free, z, strict=True)])
 
 
 def _score(law: Marginal, x: Array, u: Array) -> Array:

@@ -1,7 +1,7 @@
 """Finding which inputs depend on each other, and whether a Gaussian copula describes them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtri, ndtri
@@ -48,13 +48,19 @@ class Dependence:
         if (clear & eligible).any():
             chances[eligible] = chances_of_correlation(correlation, points)[eligible]
         ordered = np.array([law.family != "categorical" for law in laws])
-        associated |= (
-            np.outer(ordered, ordered)
-            & others
-            & (strength > -ndtri(_FALSE_IRREGULARITY / (2 * pairs)))
-            & (correlation**2 > _NEGLIGIBLE)
-        )
-        return cls(scores, correlation, chances, associated & (chances <= 0.5))
+        certain = (strength > -ndtri(_FALSE_IRREGULARITY / (2 * pairs))) & (correlation**2 > _NEGLIGIBLE)
+        associated |= certain & np.outer(ordered, ordered) & others
+        found = cls(scores, correlation, chances, associated & (chances <= 0.5))
+        return found._isolating(found.linked & (associated | clear))
+
+    def _isolating(self, firm: Array) -> "Dependence":
+        """Without the doubtful links of non-Gaussian groups, which would drag other inputs onto the observed design."""
+        chances = self.chances.copy()
+        for members in components(firm):
+            if not self.is_gaussian(members):
+                inside = np.isin(np.arange(len(firm)), members)
+                chances[np.not_equal.outer(inside, inside)] = 0
+        return replace(self, chances=chances)
 
     @property
     def linked(self) -> Array:

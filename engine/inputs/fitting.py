@@ -96,8 +96,7 @@ def _starts(x: Array) -> Iterator[tuple[Build, list[float]]]:
     mean, sd, span = x.mean(), x.std(), x[-1] - x[0]
 
     def bounds(t: Array) -> tuple[float, float]:
-        low = x[0] - span * np.exp(t[0])
-        return low, x[-1] + span * np.exp(t[1])
+        return x[0] - span * np.exp(t[0]), x[-1] + span * np.exp(t[1])
 
     def triangular(t: Array) -> Marginal:
         low, high = bounds(t)

@@ -35,13 +35,15 @@ class InputDistribution:
 
         A caller that reuses u saves time by storing it in Fortran order and passing `scores = scores_of(u)`.
         """
-        x, levels = np.empty(u.shape[::-1]), np.array(u.T, order="C")
+        x, levels = np.empty((2, *u.shape[::-1]))
+        levels[:] = u.T
         for j in self._independent():
             x[j] = self.marginals[j].quick_quantile(levels[j], None if scores is None else scores[:, j])
         for coupling in self.couplings:
             block = list(coupling.members)
             known = None if scores is None else scores.T[block]
-            x[block], levels[block] = coupling.sample(self._laws(coupling), levels[block], known)
+            for j, drawn in zip(block, coupling.sample(self._laws(coupling), levels[block], known), strict=True):
+                x[j], levels[j] = drawn
         return x.T, levels.T
 
     def given(self, fixed: Sequence[int] | Array, x: Array, u: Array) -> Array:
@@ -60,14 +62,14 @@ class InputDistribution:
             block, laws = np.array(coupling.members), self._laws(coupling)
             held = is_fixed[block]
             if not held.any():
-                drawn = coupling.sample(laws, levels[block].reshape(len(block), -1), None)[0]
-                points[block] = drawn.reshape(len(block), *levels.shape[1:])
+                drawn = coupling.sample(laws, levels[block].reshape(len(block), -1), None)
+                points[block] = [values.reshape(levels.shape[1:]) for values, _ in drawn]
             elif not held.all():
                 points[block[~held]] = coupling.given(laws, held, x.T[block], levels[block])
         return np.moveaxis(points, 0, -1)
 
     def vary(self, rng: np.random.Generator) -> "InputDistribution":
-        """A posterior draw of whatever was inferred. Families, scales and blocks stay as they are."""
+        """A posterior draw of whatever was inferred. `blocks`, `discrete` and `logarithmic` stay as they are."""
         marginals = tuple(posterior.draw(rng) for posterior in self.posteriors) or self.marginals
         return replace(self, marginals=marginals, couplings=tuple(coupling.vary(rng) for coupling in self.couplings))
 

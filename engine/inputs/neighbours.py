@@ -6,6 +6,7 @@ from engine.arrays import Array
 
 _EXACT = 1e-5  # the share of variance that a relation may leave unexplained, through rounding, and count as exact
 _MOST_NEIGHBOURS = 32
+_BUDGET = 10_000_000  # values stored when each member of a block in turn is free; wide blocks use fewer rows
 
 
 class Neighbours:
@@ -14,6 +15,8 @@ class Neighbours:
     def __init__(self, values: Array, fixed: Array, discrete: Array, categories: Array) -> None:
         from scipy.spatial import KDTree
 
+        step = -(-values.shape[1] // max(_BUDGET // len(values) ** 2, 100))
+        values = values[:, ::step]
         self.fixed, self.held, self.free = fixed, values[fixed], values[~fixed]
         self.sorted, self.categories = np.sort(self.held), categories[fixed]
         self.tree = KDTree(self._place(self.held))
@@ -22,6 +25,8 @@ class Neighbours:
         self.recurring = np.mean(self.sizes[self.groups] > 1) > 0.8
         self.determined = np.zeros(len(self.free), bool) if self.recurring else determined(self.held, self.free)
         self.slopes = _regress(self.held, self.free)[0] * np.outer(~discrete[~fixed], ~self.categories)
+        if self.tree.n < 2 * len(self.held):  # a trend through so few rows would explain everything
+            self.slopes[:] = 0
 
     def _place(self, held: Array) -> Array:
         """Coordinates for distances: ranks, but with any two categories further apart than any two ranks."""

@@ -1,6 +1,6 @@
 """A block of inputs that keeps the combinations seen in the runs, because no Gaussian copula describes them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -43,15 +43,14 @@ class Observed:
         """The Bayesian bootstrap."""
         return self if self.balanced else replace(self, weights=rng.dirichlet(np.ones(len(self.weights))))
 
-    def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> tuple[Array, Array]:
+    def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> Iterator[tuple[Array, Array]]:
+        """Each member's values and probability levels."""
         ends = np.cumsum(self.weights)
         rows = np.searchsorted(ends[:-1], u[0], "right")
-        within = [(ends[rows] - u[0]) / self.weights[rows], *u[1:]]  # what choosing the row leaves of u[0] is uniform
-        levels = np.empty(u.shape)
-        for j, classes in enumerate(self.classes):
+        left = (ends[rows] - u[0]) / self.weights[rows]  # what choosing the row leaves of u[0] is uniform again
+        for values, classes, within in zip(self.values, self.classes, [left, *u[1:]], strict=True):
             masses, chosen = np.bincount(classes, self.weights), classes[rows]
-            levels[j] = np.cumsum(masses)[chosen] - within[j] * masses[chosen]
-        return self.values[:, rows], np.clip(levels, EDGE, 1 - EDGE)
+            yield values[rows], np.clip(np.cumsum(masses)[chosen] - within * masses[chosen], EDGE, 1 - EDGE)
 
     def given(self, laws: Sequence[Marginal], fixed: Array, x: Array, u: Array) -> Array:
         """The free members (free, B, M), given the mask `fixed`, x (members, B) and u (members, B or 1, M)."""

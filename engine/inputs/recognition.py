@@ -9,6 +9,7 @@ from scipy.special import chdtrc, ndtr, ndtri, softmax
 from engine.arrays import Array
 from engine.inputs.fitting import Fit, common_fits, log_densities, rarer_fits
 from engine.inputs.marginals import Marginal
+from engine.inputs.neighbours import standardised
 from engine.inputs.tabulated import Categorical, Discrete, Empirical
 from engine.runs.table import Column
 
@@ -43,7 +44,8 @@ def recognise(column: Column, values: Array) -> Recognised:
     if len(starts) <= max(_FEW_LEVELS, min(_MANY_LEVELS, len(x) // 3)):
         levels = tuple(x[starts].tolist())
         return _levels(np.diff(starts, append=len(x)), lambda p: Discrete(values=levels, probabilities=p))
-    return _parametric(x) or _empirical(x)
+    squarable = 1e-100 < x[-1] - x[0] < 1e100
+    return (squarable and _parametric(x)) or _empirical(x)
 
 
 def _levels(counts: Array, build: Callable[[tuple[float, ...] | None], Marginal]) -> Recognised:
@@ -107,11 +109,14 @@ def _parametric(ordered: Array) -> Recognised | None:
 def _empirical(x: Array) -> Recognised:
     """Straight lines between order statistics that crowd into the tails, with a Dirichlet posterior on the pieces."""
     n = len(x)
-    reach = -ndtri(0.5 / n)
-    knots = np.unique((ndtr(np.linspace(-reach, reach, min(int(3 * n**0.4), 200))) * n).astype(int))
+    reach, count = -ndtri(0.5 / n), min(int(2 * n**0.4), 150)
+    by_level = (ndtr(np.linspace(-reach, reach, count)) * n).astype(int)
+    by_value = np.searchsorted(x, np.linspace(x[0], x[-1], count // 2)[1:-1]).clip(1)  # these find the gaps
     values, starts, counts = np.unique(x, return_index=True, return_counts=True)
     heavy = counts > max(0.02 * n, 3)  # point masses keep their exact extent
-    knots = np.unique(np.concatenate([[0, n - 1], knots, starts[heavy], (starts + counts - 1)[heavy]]))
+    knots = np.unique(
+        np.concatenate([[0, n - 1], by_level, by_value - 1, by_value, starts[heavy], (starts + counts - 1)[heavy]])
+    )
     log_scale = bool(values[0] > 0 and values[-1] > 10 * values[0] and _skew(np.log(x)) < 0.5 * _skew(x))
 
     def build(weights: Array) -> Marginal:
@@ -123,5 +128,5 @@ def _empirical(x: Array) -> Recognised:
 
 
 def _skew(x: Array) -> float:
-    centred = (x - x.mean()) / x.std()
+    centred = standardised(x / abs(x).max())
     return abs(np.mean(centred * centred * centred))

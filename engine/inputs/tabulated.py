@@ -50,7 +50,13 @@ class Levels(Law):
 
     def quantile(self, u: ArrayLike) -> Array:
         values, below = self._steps()
-        return values[np.searchsorted(below[1:-1], np.clip(u, EDGE, 1 - EDGE))]
+        levels = np.clip(u, EDGE, 1 - EDGE)
+        if len(values) > 16:
+            return values[np.searchsorted(below[1:-1], levels)]
+        index = np.zeros(levels.shape, np.uint8)  # for a few levels, counting is much quicker than bisection
+        for step in below[1:-1]:
+            index += levels > step
+        return values.take(index)
 
     def cdf(self, x: ArrayLike) -> Array:
         values, below = self._steps()
@@ -62,9 +68,10 @@ class Levels(Law):
     def describe(self) -> str:
         if len(self.labels) > 8:
             return f"{len(self.labels)} levels, {'equally' if self.probabilities is None else 'unequally'} likely"
+        labels = self.labels if isinstance(self, Categorical) else [f"{value:.6g}" for value in self.support]
         if self.probabilities is None:
-            return f"{', '.join(self.labels)}, equally likely"
-        return ", ".join(f"{label} ({mass:.0%})" for label, mass in zip(self.labels, self.masses, strict=True))
+            return f"{', '.join(labels)}, equally likely"
+        return ", ".join(f"{label} ({mass:.0%})" for label, mass in zip(labels, self.masses, strict=True))
 
 
 class Discrete(Levels):
