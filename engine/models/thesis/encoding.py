@@ -30,8 +30,9 @@ class Encoding:
         self.inputs, self.dimension = len(sample.inputs), len(sources)
         self._sources, self._levels = np.array(sources), np.array(levels)
         self._indicators = ~np.isnan(self._levels)
-        self._centres, scales = np.array([_scaling(values, standardise) for values in self._expand(sample.x)]).T
-        self._scales = np.where(self._indicators, 1.0, scales)
+        scalings = [_scaling(values, standardise) for values in self._expand(sample.x)]
+        self._centres = np.array([scaling.centre for scaling in scalings])
+        self._scales = np.where(self._indicators, 1.0, [scaling.scale for scaling in scalings])
         self.reach = math.sqrt(self.dimension) + 2.0 if standardise else math.inf
 
     def _expand(self, x: Array) -> Array:

@@ -22,10 +22,10 @@ class ThesisLaw(Law):
     def encoded_mixture(self, regressors: Array, places: Array) -> Mixture:
         """`mixture` at points that are already encoded."""
         draw, noise = self._draw, float(self._draw["noise"])
-        weights = cluster_weights(
-            places, draw["strengths"], draw["knots"], float(draw["psi"]), draw["groups"], draw["shares"]
-        )
-        means, scales = np.empty_like(weights), np.full_like(weights, np.sqrt(noise))
+        weights, means, scales = np.empty((3, len(draw["groups"]) + 1, places.shape[1]))
+        psi = float(draw["psi"])
+        cluster_weights(places, draw["strengths"], draw["knots"], psi, draw["groups"], draw["shares"], weights)
+        scales[:-1] = np.sqrt(noise)
         np.matmul(draw["coefficients"], regressors, out=means[:-1])
         means[-1], variances = base_moments(regressors, noise, draw["base_mean"], draw["base_covariance"])
         scales[-1] = np.sqrt(np.maximum(variances, noise))

@@ -42,8 +42,8 @@ def assign_clusters(
         size = stop - start
         sizes[current] -= size
         empty_urn = math.lgamma(alpha) - math.lgamma(alpha + size)
-        level, log_remaining, h = -np.inf, 0.0, 0
-        while h <= current or log_remaining + empty_urn > level:
+        level, log_remaining = -np.inf, 0.0
+        for h in range(len(strengths) + 1):
             if h == length:
                 draw_stick(sticks, h, prior.lam, knot_prior, rng)
                 length += 1
@@ -54,10 +54,11 @@ def assign_clusters(
             log_remaining += log_passing(kernels, strengths[h], start, stop)
             if h == current:
                 level = targets[h] + math.log(rng.random())
-            h += 1
+            if h >= current and log_remaining + empty_urn <= level:
+                break
 
         inside = 0
-        for candidate in range(h):
+        for candidate in range(h + 1):
             if targets[candidate] > level:
                 inside += 1
                 if rng.random() * inside < 1.0:  # leaves each candidate so far equally likely

@@ -108,8 +108,8 @@ def assign_runs(
         new = math.exp(log_new - reference) * math.sqrt(noise / variances[i])
         highest = math.exp(min(-reference, _MOST))
 
-        u, remaining, seen, listed, chosen, h = rng.random(), 1.0, 0.0, 0, 0, 0
-        while True:
+        u, remaining, seen, listed, chosen = rng.random(), 1.0, 0.0, 0, 0
+        for h in range(len(strengths) + 1):
             if h == length:
                 draw_stick(sticks, h, prior.lam, knot_prior, rng)
                 heads[h] = _NONE
@@ -130,10 +130,9 @@ def assign_runs(
             seen += share * prior.alpha * new
             options[listed], cumulative[listed] = ~h, seen
             listed += 1
-            h += 1
             while chosen < listed - 1 and cumulative[chosen] <= u * seen:
                 chosen += 1
-            if cumulative[chosen] > u * (seen + remaining * (highest if h < occupied else new)):
+            if cumulative[chosen] > u * (seen + remaining * (highest if h + 1 < occupied else new)):
                 break
 
         j = options[chosen]

@@ -29,19 +29,23 @@ def draw_stick(sticks: Sticks, h: int, lam: float, knot_prior: KnotPrior, rng: n
 def draw_strength(
     kernels: Array, members: int, passers: int, strength: float, lam: float, rng: np.random.Generator
 ) -> float:
-    """Step 4. The runs from `passers` on passed the stick; some did so only because its kernel was low."""
-    broken = members
+    """Step 4. A run stops at a stick when two coins, A ~ V and B ~ K, both land heads.
+
+    For the runs that passed, from `passers` on, this draws B and integrates A out. Drawing A instead is equally
+    exact, but then every distant run votes for the old V, which barely moves.
+    """
+    offered = 0
     for i in range(max(passers, 0), len(kernels)):
-        broken += rng.random() * (1.0 - strength * kernels[i]) < strength * (1.0 - kernels[i])
-    hits = rng.standard_gamma(1.0 + broken)
-    return hits / (hits + rng.standard_gamma(lam + (members + len(kernels) - passers - broken)))
+        offered += rng.random() * (1.0 - strength * kernels[i]) < kernels[i] * (1.0 - strength)
+    stops = rng.standard_gamma(1.0 + members)
+    return stops / (stops + rng.standard_gamma(lam + offered))
 
 
 @kernel
 def propose_knot(
-    knots: Array, h: int, pull: float, step: float, prior: KnotPrior, proposal: Array, rng: np.random.Generator
+    knots: Array, h: int, pull: float, step: float, prior: KnotPrior, proposals: Array, rng: np.random.Generator
 ) -> float:
-    """Fill proposal[0] with a symmetric step from knot h and return the log ratio of 𝓗.
+    """Fill proposals[h] with a symmetric step from knot h and return the log ratio of 𝓗.
 
     `pull` is about the precision that the runs give the knot, so one tuned `step` suits every stick.
     """
@@ -57,7 +61,7 @@ def propose_knot(
         else:
             moved = place + spread * rng.standard_normal()
             log_ratio += 0.5 * (place**2 - moved**2)
-        proposal[0, k] = prior.origin[k] + prior.unit[k] * moved
+        proposals[h, k] = prior.origin[k] + prior.unit[k] * moved
     return log_ratio
 
 
@@ -74,7 +78,7 @@ def update_sticks(
 ) -> float:
     """Steps 4 and 5, which share each stick's kernel values. Returns the share of knots that moved."""
     length, n = len(starts) - 1, places.shape[1]
-    distances, kernels, proposal = np.empty(n), np.empty(n), np.empty((1, sticks.knots.shape[1]))
+    distances, kernels, proposals = np.empty(n), np.empty(n), np.empty((length, sticks.knots.shape[1]))
     moved = 0
     for h in range(length):
         first, passers = starts[h], starts[h + 1]
@@ -83,17 +87,17 @@ def update_sticks(
         strength = draw_strength(kernels, passers - first, passers, sticks.strengths[h], lam, rng)
         sticks.strengths[h] = strength
 
-        log_ratio = propose_knot(sticks.knots, h, 2.0 * psi * (passers - first), step, knot_prior, proposal, rng)
+        log_ratio = propose_knot(sticks.knots, h, 2.0 * psi * (passers - first), step, knot_prior, proposals, rng)
         if log_ratio == -np.inf:
             continue
         log_ratio -= log_passing(kernels, strength, passers, n) - psi * total(distances, first, passers)
-        squared_distances(places, proposal, 0, first, n, distances)
+        squared_distances(places, proposals, h, first, n, distances)
         decay(distances, psi, passers, n, kernels)
         log_ratio += log_passing(kernels, strength, passers, n) - psi * total(distances, first, passers)
         if math.log(rng.random()) < log_ratio:
             moved += 1
-            for k in range(proposal.shape[1]):
-                sticks.knots[h, k] = proposal[0, k]
+            for k in range(proposals.shape[1]):
+                sticks.knots[h, k] = proposals[h, k]
     return moved / length
 
 

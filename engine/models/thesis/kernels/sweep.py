@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.models.thesis.kernels.groups import assign_clusters
+from engine.models.thesis.kernels.order import reorder_sticks
 from engine.models.thesis.kernels.parts import Base, Clusters, KnotPrior, Prior, Runs, Sticks
 from engine.models.thesis.kernels.points import assign_runs
 from engine.models.thesis.kernels.regression import (
@@ -84,6 +85,7 @@ def sweep(
         gather(runs.places, order, places)
         knots_moved = update_sticks(places, starts, sticks, psi, steps[0], prior.lam, knot_prior, rng)
         old_psi, psi = psi, update_psi(places, starts, sticks, psi, steps[1], prior, rng)
+        reorder_sticks(places, starts, sticks.strengths, sticks.knots, psi, clusters.groups[:count], rng)
 
         noise = draw_noise(runs.rows, runs.y, clusters, prior, rng)
         update_base_mean(clusters.coefficients, count, base, prior, rng)

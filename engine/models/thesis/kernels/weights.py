@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from engine.arrays import Array
-from engine.numerics.compiler import exact_kernel, kernel
+from engine.numerics.compiler import kernel
+from engine.numerics.elementary import exp
 
 _CHUNK = 256  # factors multiplied before one logarithm is taken
 
@@ -32,18 +33,11 @@ def total(values: Array, start: int, stop: int) -> float:
     return result
 
 
-@exact_kernel
+@kernel
 def decay(distances: Array, psi: float, start: int, stop: int, out: Array) -> None:
-    """Set out[i] to K = exp(−ψ distances[i]). Unlike the C library's exp, this one is vectorised."""
+    """Set out[i] to K = exp(−ψ distances[i])."""
     for i in range(max(start, 0), stop):
-        power = max(-psi * distances[i] * 1.4426950408889634, -1000.0)  # of 2
-        shifted = power + 6755399441055744.0  # 1.5 · 2⁵² leaves the nearest integer in the low bits
-        r = (power - (shifted - 6755399441055744.0)) * 0.6931471805599453
-        r2 = r * r
-        even = 30240.0 + r2 * (3360.0 + r2 * 30.0)
-        odd = r * (15120.0 + r2 * (420.0 + r2))
-        scale = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
-        out[i] = scale * ((even + odd) / (even - odd))  # Padé approximant of exp(r), good to 1e-15
+        out[i] = exp(-psi * distances[i])
 
 
 @kernel
@@ -64,29 +58,29 @@ def log_passing(kernels: Array, strength: float, start: int, stop: int) -> float
 
 
 @kernel
-def cluster_weights(places: Array, strengths: Array, knots: Array, psi: float, groups: Array, shares: Array) -> Array:
-    """W_h(x) times each cluster's share of its group h, then a last row with what is left. `groups` ascends."""
-    points = places.shape[1]
-    weights = np.empty((len(groups) + 1, points))
-    distances, stopping, remaining, spare = np.empty(points), np.empty(points), np.empty(points), np.empty(points)
-    for i in range(points):
-        remaining[i], spare[i] = 1.0, 0.0
-    j = 0
-    for h in range(len(strengths)):
-        squared_distances(places, knots, h, 0, points, distances)
-        decay(distances, psi, 0, points, stopping)
-        for i in range(points):
-            breaking = strengths[h] * stopping[i]
-            stopping[i] = breaking * remaining[i]
-            remaining[i] *= 1.0 - breaking
-        unclaimed = 1.0
-        while j < len(groups) and groups[j] == h:
-            for i in range(points):
-                weights[j, i] = shares[j] * stopping[i]
-            unclaimed -= shares[j]
-            j += 1
-        for i in range(points):
-            spare[i] += max(unclaimed, 0.0) * stopping[i]
-    for i in range(points):
-        weights[j, i] = spare[i] + remaining[i]
-    return weights
+def cluster_weights(
+    places: Array, strengths: Array, knots: Array, psi: float, groups: Array, shares: Array, weights: Array
+) -> None:
+    """Fill a row per cluster with W_h(x) times its share of group h, and a last with the rest. `groups` ascends."""
+    points, rest = places.shape[1], len(groups)
+    distances, kernels, remaining = np.empty(points), np.empty(points), np.empty(points)
+    for start in range(0, points, _CHUNK):
+        start, stop = max(start, 0), min(start + _CHUNK, points)
+        for i in range(start, stop):
+            remaining[i], weights[rest, i] = 1.0, 0.0
+        j = 0
+        for h in range(len(strengths)):
+            squared_distances(places, knots, h, start, stop, distances)
+            decay(distances, psi, start, stop, kernels)
+            strength, unclaimed = strengths[h], 1.0
+            while j < rest and groups[j] == h:
+                share = strength * shares[j]
+                for i in range(start, stop):
+                    weights[j, i] = share * kernels[i] * remaining[i]
+                unclaimed -= shares[j]
+                j += 1
+            for i in range(start, stop):
+                weights[rest, i] += max(unclaimed, 0.0) * strength * kernels[i] * remaining[i]
+                remaining[i] *= 1.0 - strength * kernels[i]
+        for i in range(start, stop):
+            weights[rest, i] += remaining[i]
