@@ -19,7 +19,7 @@ from engine.runs.table import Column, Table
 from engine.simulators.batches import in_batches
 
 
-class Range(Uniform, NamedTuple):
+class Range(NamedTuple):
     law: type[Uniform | LogUniform]
     low: float
     high: float
@@ -34,7 +34,7 @@ class Nuclide(NamedTuple):
 
 
 INPUTS = {
-    "T": Range(100, 1000, "yr"),
+    "T": Range(Uniform, 100, 1000, "yr"),
     "k_I": Range(LogUniform, 1e-3, 1e-2, "1/yr"),
     "k_C": Range(LogUniform, 1e-6, 1e-5, "1/yr"),
     "v1": Range(LogUniform, 1e-3, 1e-1, "m/yr"),
