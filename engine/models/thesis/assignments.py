@@ -1,5 +1,7 @@
 """Sticks, groups and clusters drawn from the prior, for a chain's start and for the prior predictive."""
 
+import math
+
 import numpy as np
 
 from engine.arrays import Array, Arrays
@@ -8,13 +10,22 @@ from engine.models.thesis.kernels.sticks import draw_stick
 
 
 def draw_assignments(
-    places: Array, psi: float, sticks: Sticks, prior: Prior, knot_prior: KnotPrior, rng: np.random.Generator
+    places: Array,
+    psi: float,
+    sticks: Sticks,
+    prior: Prior,
+    knot_prior: KnotPrior,
+    rng: np.random.Generator,
+    depth: float = math.inf,
 ) -> Arrays:
-    """Offer the runs at `places`, (runs, p), to one new stick after another, and split each group by its urn."""
+    """Offer the runs at `places`, (runs, p), to one new stick after another, and split each group by its urn.
+
+    Runs that pass `depth` sticks are left out.
+    """
     of_run, waiting = np.empty(len(places), np.int64), np.arange(len(places))
     groups: list[int] = []
     h = 0
-    while len(waiting):
+    while len(waiting) and h < depth:
         draw_stick(sticks, h, prior.lam, knot_prior, rng)
         kernels = np.exp(-psi * ((places[waiting] - sticks.knots[h]) ** 2).sum(axis=1))
         stops = rng.random(len(waiting)) < sticks.strengths[h] * kernels
@@ -26,7 +37,7 @@ def draw_assignments(
             groups.append(h)
         h += 1
     return {
-        "clusters": of_run,
+        "clusters": np.delete(of_run, waiting),
         "groups": np.array(groups, np.int64),
         "strengths": sticks.strengths[:h].copy(),
         "knots": sticks.knots[:h].copy(),

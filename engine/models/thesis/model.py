@@ -19,6 +19,7 @@ from engine.models.thesis.priors import ThesisPriors
 from engine.runs.sample import Sample
 
 MOST_STICKS = 100_000  # needing more is an error, never a truncation
+_PRIOR_DEPTH = 1000
 _BLOCK = 4096  # runs whose predictive mixtures are held at once
 
 
@@ -74,10 +75,10 @@ class ThesisModel:
             draw_coefficients(columns.take(own, axis=1), y[own], 0, len(own), noise, base, line, rng)
         return self._complete(state, coefficients, noise, base)
 
-    def prior_state(self, rng: np.random.Generator) -> Arrays:
-        """A state drawn from the prior, at the sample's inputs."""
+    def prior_state(self, rng: np.random.Generator, depth: float = math.inf) -> Arrays:
+        """A state drawn from the prior, at the sample's inputs, without the runs that pass `depth` sticks."""
         prior, d = self.prior, len(self.runs.columns)
-        state = self._assignments(rng.lognormal(prior.m_psi, math.sqrt(prior.v_psi)), rng)
+        state = self._assignments(rng.lognormal(prior.m_psi, math.sqrt(prior.v_psi)), rng, depth)
         noise = prior.b0 / max(rng.standard_gamma(prior.a0), 1e-100)
         base = Base(rng.normal(prior.u0, math.sqrt(prior.s0), d), np.empty((d, d)), np.empty((d, d)))
         update_base_covariance(np.empty((0, d)), 0, base, prior, rng)
@@ -85,13 +86,13 @@ class ThesisModel:
         return self._complete(state, lines, noise, base)
 
     def prior_draw(self, rng: np.random.Generator) -> Arrays:
-        """A draw from the prior, for `law`."""
-        return self.draw(self.prior_state(rng))
+        """A draw from the prior, for `law`. Very deep sticks, which a large ψ needs, are integrated out."""
+        return self.draw(self.prior_state(rng, _PRIOR_DEPTH))
 
-    def _assignments(self, psi: float, rng: np.random.Generator) -> Arrays:
+    def _assignments(self, psi: float, rng: np.random.Generator, depth: float = math.inf) -> Arrays:
         sticks = self._sticks(np.empty(0), np.empty((0, self.encoding.dimension)))
         with _enough_sticks():
-            state = draw_assignments(self.runs.place_rows, psi, sticks, self.prior, self.knot_prior, rng)
+            state = draw_assignments(self.runs.place_rows, psi, sticks, self.prior, self.knot_prior, rng, depth)
         return state | {"psi": np.array(psi)}
 
     def _complete(self, assignments: Arrays, coefficients: Array, noise: float, base: Base) -> Arrays:
