@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.simulators.catalogue import SIMULATORS
-from guiapp.cli import ground_motion
+from guiapp.cli import external, ground_motion
 from guiapp.cli.console import follow
 from guiapp.cli.runs_out import add_seed_and_out, write_runs
 
@@ -25,6 +25,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     ground_motion.add_settings(parser)
     parser.set_defaults(run=run)
     ground_motion.register(commands)
+    external.register(commands)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -90,8 +90,8 @@ def _numbers(records: Table, name: str) -> Array:
 
 def _parameter(records: Table, name: str) -> Array:
     values, (_, _, low, high) = _numbers(records, name), PARAMETERS[name]
-    if name == "nu_over_pi":  # an angle: 0 and 2 are as good as any other value
-        values = np.clip(values % 2, 1e-3, 2 - 1e-3)
+    if name == "nu_over_pi":  # an angle, for which 0 is as good as any other value but has no normal score
+        values = np.where(values % 2 == 0, 1 / len(values), values % 2)
     if not (usable := (values > low) & (values < high)).all():
         row = np.argmin(usable)
         raise InputError(f"Record {row + 1}, column {name!r}: {values[row]:g} is not between {low:g} and {high:g}.")

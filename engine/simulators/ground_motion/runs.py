@@ -1,5 +1,6 @@
 """Runs of the ground-motion simulator. A run's numbers depend only on the settings, the seed and its index."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,6 +87,8 @@ class _Source:
         self.laws = {pulse: ParameterLaw(settings, pulse) for pulse in settings.kinds}
         self.inputs = settings.chosen_inputs + (("pulse",) if len(self.laws) > 1 else ())
         self.given = {name: self._checked(design[name]) for name in self.inputs} if design else {}
+        # Each design has noise of its own, so that a further batch is independent of the first.
+        self._design_key = [zlib.crc32(values.tobytes()) for values in self.given.values()]
 
     def table(self, runs: int) -> Job[Table]:
         values = yield from in_batches("Simulating ground motions", self._rows, runs, BATCH)
@@ -133,7 +136,7 @@ class _Source:
         return random.random(BATCH) < self.settings.coefficients.pulse_probability(self.settings.scenario)
 
     def _random(self, *key: int) -> Generator:
-        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(*key, *self._design_key)))
 
     def _checked(self, column: Column) -> Array:
         name, values = column.name, column.values

@@ -1,0 +1,163 @@
+"""Running a whole design, and resuming one."""
+
+import tempfile
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import cloudpickle
+import numpy as np
+from pydantic import Field
+
+from engine.errors import InputError
+from engine.jobs import Job, Progress, cores
+from engine.record import Record
+from engine.runs.table import Column, Table
+from engine.simulators.external.command import Command
+from engine.simulators.external.executors import Venue, dask_cluster, this_computer
+from engine.simulators.external.function import Function, UserFunction, fingerprint
+from engine.simulators.external.journal import Journal
+from engine.simulators.external.outputs import MOST_OUTPUTS
+from engine.simulators.external.plan import Plan
+from engine.simulators.external.run import Call, Outcome
+from engine.simulators.external.worker import Assignment
+
+
+class Execution(Record):
+    """How a design is run. None of this changes a successful run's numbers."""
+
+    timeout: float | None = Field(
+        None, gt=0, le=1e7, title="Time-out (s)", description="A run that takes longer is stopped and counts as failed."
+    )
+    workers: int | None = Field(
+        None, ge=1, le=10_000, title="Runs at once", description="By default, one per core or as the cluster allows."
+    )
+    cluster: str = Field("", title="Dask scheduler", description="Its address. Empty means this computer.")
+    retry_failed: bool = Field(
+        False,
+        title="Retry failed runs",
+        description="Make the journal's failed runs again. Its other runs are kept even if the simulator has changed.",
+    )
+
+
+@dataclass(frozen=True)
+class Completed:
+    """The design with its outputs, which are missing for a failed run."""
+
+    table: Table
+    failures: dict[int, str]  # the reason, by row counted from 1
+    resumed: int  # runs that were already in the journal
+
+
+def run_design(
+    design: Table,
+    simulator: Command | UserFunction,
+    journal: str | Path | None = None,
+    execution: Execution | None = None,
+    seed: int = 0,
+) -> Job[Completed]:
+    """Make every run that the `journal` folder does not hold yet. Closing the job stops the runs under way.
+
+    Without a journal nothing is kept to resume from. `seed` is used only if the design has no `seed` column.
+    """
+    execution, plan = execution or Execution(), Plan(design, seed)
+    call, identity, warnings = _prepare(simulator, plan)
+    with ExitStack() as stack:
+        folder = journal or stack.enter_context(tempfile.TemporaryDirectory(prefix="stochsense-"))
+        book = Journal(Path(folder).absolute())
+        book.begin(plan.fingerprint)
+        outcomes = yield from _recall(book, plan, identity, execution.retry_failed)
+        resumed = len(outcomes)
+        if resumed < len(plan.rows):
+            assignment = Assignment(_pickled(call), identity, execution.timeout, book)
+            venue = stack.enter_context(
+                dask_cluster(assignment, execution.cluster, execution.workers)
+                if execution.cluster
+                else this_computer(assignment, execution.workers or cores())
+            )
+            yield from _make_the_rest(plan, venue, book, outcomes)
+    if earlier := sum(outcome.simulator != identity for outcome in outcomes.values()):
+        warnings += (f"{earlier:,} runs were made before the simulator or its command was changed.",)
+    failures = {row: outcomes[row].failure for row in plan.rows if outcomes[row].failure}
+    columns = yield from _output_columns(plan, outcomes)
+    return Completed(Table((*plan.columns, *columns), warnings=warnings), failures, resumed)
+
+
+def _prepare(simulator: Command | UserFunction, plan: Plan) -> tuple[Call, str, tuple[str, ...]]:
+    if isinstance(simulator, Command):
+        return simulator.prepare(plan.inputs)
+    if not callable(simulator):
+        raise InputError("The simulator must be a Command, or a function of the inputs and a seed.")
+    return Function(simulator), fingerprint(simulator), ()
+
+
+def _pickled(call: Call) -> bytes:
+    try:
+        return cloudpickle.dumps(call)
+    except Exception as error:  # an object's own pickling code may raise anything
+        raise InputError(
+            f"The function cannot be sent to another process: {error}. Open files and connections inside it."
+        ) from error
+
+
+def _recall(journal: Journal, plan: Plan, simulator: str, retry_failed: bool) -> Job[dict[int, Outcome]]:
+    """The outcomes that still stand. A failure does not, once the simulator has changed."""
+    outcomes = {}
+    for row in plan.rows:
+        if row % 1000 == 0:
+            yield Progress("Reading the journal")
+        if outcome := journal.outcome(row):
+            outcomes[row] = outcome
+    if not retry_failed and any(old.simulator != simulator and not old.failure for old in outcomes.values()):
+        raise InputError(
+            f"{journal.folder} holds runs made before the simulator or its command was changed. Choose another "
+            "journal to start afresh, or retry the failed runs to keep the successful ones."
+        )
+    for row, outcome in list(outcomes.items()):
+        if outcome.failure and (retry_failed or outcome.simulator != simulator):
+            journal.forget(row)
+            del outcomes[row]
+    return outcomes
+
+
+def _make_the_rest(plan: Plan, venue: Venue, journal: Journal, outcomes: dict[int, Outcome]) -> Job[None]:
+    waiting = iter([row for row in plan.rows if row not in outcomes])
+    running: dict[Future[Outcome | None], int] = {}
+    total, failed = len(plan.rows), sum(bool(outcome.failure) for outcome in outcomes.values())
+    while len(outcomes) < total:
+        yield Progress(f"{len(outcomes):,} of {total:,} runs made, {failed:,} failed", len(outcomes) / total)
+        for row in islice(waiting, min(100, venue.capacity - len(running))):
+            running[venue.executor.submit(venue.task, plan.run(row))] = row
+        for future in wait(running, 0.1, FIRST_COMPLETED).done:
+            row = running.pop(future)
+            outcome = outcomes[row] = _result(future, row)
+            failed += bool(outcome.failure)
+            if not journal.outcome(row):  # its worker died, or could not see the journal
+                journal.record(row, outcome)
+
+
+def _result(future: Future[Outcome | None], row: int) -> Outcome:
+    try:
+        if outcome := future.result():
+            return outcome
+        raise CancelledError
+    except InputError:
+        raise
+    except Exception as error:  # a lost cluster, or no room for another process: not the simulator's failure
+        raise InputError(f"Run {row} could not be carried out: {error!r}. Correct that, then resume.") from error
+
+
+def _output_columns(plan: Plan, outcomes: dict[int, Outcome]) -> Job[list[Column]]:
+    columns: dict[str, Column] = {}
+    for row in plan.rows:
+        if row % 100 == 0:
+            yield Progress("Collecting the outputs", 1)
+        for name, value in outcomes[row].outputs.items():
+            if name not in columns:
+                columns[name] = Column(name, np.full(len(plan.rows), np.nan), "output")
+            columns[name].values[row - 1] = value
+        if len(columns) > MOST_OUTPUTS:
+            raise InputError(f"The runs gave over {MOST_OUTPUTS:,} different outputs. Name those to keep.")
+    return list(columns.values())

@@ -1,0 +1,72 @@
+"""The folder that remembers each finished run, so that an interrupted design can be resumed."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from engine.errors import InputError
+from engine.files import replacing
+from engine.simulators.external.run import Outcome
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Journal:
+    """`journal.json` names the design, `outcomes/` has a file per finished run, and `runs/` their working folders."""
+
+    folder: Path
+
+    @property
+    def exists(self) -> bool:
+        return (self.folder / "journal.json").is_file()
+
+    def begin(self, design: str) -> None:
+        """Create the journal for the design with this fingerprint, or check that it belongs to that design."""
+        header = json.dumps({"format": FORMAT, "design": design}).encode()
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not self.exists:
+                if any(path.suffix != ".partial" for path in self.folder.iterdir()):
+                    raise InputError(f"{self.folder} holds other files. Choose a new or empty folder for the journal.")
+                with replacing(self.folder / "journal.json") as file:
+                    file.write(header)
+            elif (self.folder / "journal.json").read_bytes() != header:
+                raise InputError(f"{self.folder} is the journal of another design. Choose another journal folder.")
+            (self.folder / "outcomes").mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot keep a journal in {self.folder}: {error.strerror}. Choose another.") from error
+
+    def outcome(self, row: int) -> Outcome | None:
+        try:
+            return Outcome(**json.loads(self._file(row).read_bytes()))
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"Cannot read {self._file(row)}. Delete that file to make its run again.") from error
+
+    def record(self, row: int, outcome: Outcome) -> None:
+        with replacing(self._file(row)) as file:
+            file.write(json.dumps(asdict(outcome)).encode())
+
+    def forget(self, row: int) -> None:
+        self._file(row).unlink(missing_ok=True)
+
+    def run_folder(self, row: int) -> Path:
+        return self.folder / "runs" / str(row)
+
+    @contextmanager
+    def claim(self, row: int) -> Iterator[None]:
+        """Wait until no other process is making this run, and keep the others waiting until it is recorded."""
+        lock = self.folder / "locks" / str(row)
+        with FileLock(lock):
+            yield
+        with suppress(OSError):  # the run is recorded, so nobody needs the lock again
+            lock.unlink()
+
+    def _file(self, row: int) -> Path:
+        return self.folder / "outcomes" / f"{row}.json"
