@@ -1,5 +1,7 @@
 """Inputs and outputs as coordinates for a neighbour search: free of units, outliers and ties."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.arrays import Array
@@ -7,15 +9,31 @@ from engine.measures.direct.design import Design
 from engine.measures.scaling import jittered, uniform_scores
 
 
-def coordinates(values: Array, rng: np.random.Generator, category: bool = False) -> Array:
-    """Ranks in (0, 1) as columns. Categories lie a whole unit apart, so neighbours are sought within one first."""
-    return jittered(values if category else uniform_scores(values), rng).reshape(len(values), -1)
+class Coordinates(NamedTuple):
+    points: Array  # (layers, units, columns); an input has one layer
+    scarcest: int  # units in the smallest group that a neighbourhood must not outgrow
 
 
-def input_coordinates(design: Design, indices: list[int], rng: np.random.Generator) -> Array:
-    return np.hstack([coordinates(design.x(index), rng, design.is_category(index)) for index in indices])
+def coordinates(values: Array, rng: np.random.Generator, category: bool = False) -> Coordinates:
+    """Of values with shape (units,) or (layers, units): ranks in (0, 1), or for categories a whole unit apart.
+
+    Neighbours are thus sought within a category first.
+    """
+    layers = np.atleast_2d(values)
+    counts = np.unique(layers[0], return_counts=True)[1]
+    scarcest = np.quantile(np.repeat(counts, counts), 0.05) if category else layers.shape[1] - counts.max()
+    placed = layers if category else uniform_scores(layers.T).T
+    return Coordinates(jittered(placed, rng)[..., None], int(scarcest))
 
 
-def output_coordinates(design: Design, rng: np.random.Generator) -> Array:
-    """Shape (layers, units, 1)."""
-    return np.stack([coordinates(layer, rng, design.classes_out) for layer in design.y])
+def joined(parts: list[Coordinates]) -> Coordinates:
+    points = np.concatenate(np.broadcast_arrays(*(part.points for part in parts)), axis=-1)
+    return Coordinates(points, min(part.scarcest for part in parts))
+
+
+def of_input(design: Design, index: int, rng: np.random.Generator) -> Coordinates:
+    return coordinates(design.x(index), rng, design.is_category(index))
+
+
+def of_output(design: Design, rng: np.random.Generator) -> Coordinates:
+    return coordinates(design.y, rng, design.classes_out)

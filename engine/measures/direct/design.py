@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
+from engine.errors import InputError
 from engine.runs.sample import Sample
 
 FEWEST_UNITS = 12
@@ -43,7 +44,11 @@ class Design:
     def is_category(self, index: int) -> bool:
         return self.sample.inputs[index].kind == "category"
 
-    def at_most(self, runs: int, layers: int = 16) -> "Design":
+    @property
+    def runs_used(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.runs.ravel())))
+
+    def at_most(self, runs: int, layers: int = 10) -> "Design":
         """A subsample that gives up replicates before it gives up units."""
         return Design(self.sample, self.runs[: max(1, min(layers, runs // self.units)), :runs])
 
@@ -53,12 +58,21 @@ def arrange(sample: Sample, rng: np.random.Generator) -> Design:
     shuffled = rng.permutation(len(sample.y))
     counts = np.bincount(sample.points)
     counts = counts[counts > 0]
-    if counts.max() == 1 or _runs_are_independent(sample, counts):
+    if counts.max(initial=1) == 1 or _runs_are_independent(sample, counts):
         return Design(sample, shuffled[None])
     by_point = shuffled[np.argsort(sample.points[shuffled], kind="stable")]
     layers = np.arange(min(counts.max(), 2 * len(shuffled) // len(counts)))[:, None]
     runs = by_point[np.cumsum(counts) - counts + layers % counts]
     return Design(sample, runs[:, rng.permutation(len(counts))])
+
+
+def require_units(design: Design) -> None:
+    if design.units < FEWEST_UNITS:
+        what = "runs" if len(design.runs) == 1 else "different input points"
+        raise InputError(
+            f"{design.sample.output.name} has {design.units} usable {what}. "
+            f"Direct estimates need at least {FEWEST_UNITS}, and 100 or more to say much."
+        )
 
 
 def _runs_are_independent(sample: Sample, counts: Array) -> bool:

@@ -7,6 +7,7 @@ from engine.arrays import Array
 from engine.result import Estimate
 
 UNDEFINED = Estimate(estimate=None)
+PERMUTATIONS = 39  # a fortieth value exceeds all but one of them one time in twenty
 
 
 def margin(error: float, degrees: int) -> float:
@@ -25,6 +26,17 @@ def bounded(value: float, low: float, high: float, least: float = 0.0, most: flo
         return UNDEFINED
     value, low, high = np.clip([value, low, high], least, most).tolist()
     return Estimate(estimate=value, low=low, high=high)
+
+
+def around(value: float, reach: float, power: int = 1, most: float = np.inf) -> Estimate:
+    """For a measure that cannot be negative, given an unbiased value of its `power` and that value's margin."""
+    return bounded(*np.maximum([value, value - reach, max(value, 0) + reach], 0) ** (1 / power), most=most)
+
+
+def noise_floor(permuted: list[float | None]) -> float | None:
+    """What an inert input stays under 95% of the time, from its `PERMUTATIONS` values."""
+    values = sorted(value for value in permuted if value is not None)
+    return max(values[-2], 0.0) if len(values) > 1 else None
 
 
 def with_floor(estimate: Estimate, floor: float | None) -> Estimate:

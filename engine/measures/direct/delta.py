@@ -1,0 +1,65 @@
+"""Borgonovo's delta: the probability that knowing the input moves into the region where it raises the density.
+
+Smoothing only finds that region; the probability is counted on the unsmoothed table. Counted on the half of the runs
+that found the region it is too high, and on the other half too low, or zero for an inert input. The estimate
+is their harmonic mean, and the interval starts from the held-out count.
+"""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.measures.direct.halves import pairs, reach
+from engine.measures.direct.interval import bounded
+from engine.measures.separation import ClassTable
+from engine.result import Estimate
+
+_WIDTHS = (0.8, 2.5, 7.0)  # kernel widths to choose from, in bins of equal count
+_TRIAL_SPLITS = 6
+_CAUTION = 0.2  # against a narrow kernel that wins by luck
+
+
+def delta(table: ClassTable, ordered_classes: bool, ordered_cells: bool) -> Estimate:
+    """From the tables of all half-samples."""
+    excess = table.weights[..., None].astype(np.float32) * (table.cells - table.marginal)
+    halves = pairs(excess)
+    candidates = [
+        (across, along)
+        for across in _smoothers(table.weights[0], ordered_classes)
+        for along in _smoothers(table.marginal[0, 0], ordered_cells)
+    ]
+    trial = halves[:, :_TRIAL_SPLITS]
+    across, along = max(candidates, key=lambda pair: _merit(pair[0] @ trial @ pair[1] > 0, trial))
+    raised = across @ excess @ along > 0
+    held_out, fitted = (max(counted, 0) for counted in _counts(pairs(raised), halves))
+    error = reach(_moved(raised[0], excess))
+    value = _between(held_out, fitted)
+    unseen = value / max(excess.shape[1:])  # what lies within single bins
+    return bounded(value, held_out - error, max(value + error, _between(held_out + error, fitted + error)) + unseen, most=1)
+
+
+def _between(held_out: float, fitted: float) -> float:
+    """Midway where the two agree, and near the held-out count where most of the fitted one is noise."""
+    return 2 * held_out * fitted / (held_out + fitted) if held_out > 0 else 0.0
+
+
+def _merit(regions: Array, halves: Array) -> float:
+    held_out, fitted = _counts(regions, halves)
+    return held_out - _CAUTION * (fitted - held_out)
+
+
+def _counts(regions: Array, halves: Array) -> tuple[float, float]:
+    """The mean probability moved into each half's region, in the other half and in that half itself."""
+    return _moved(regions, halves[::-1]).mean(), _moved(regions, halves).mean()
+
+
+def _moved(region: Array, excess: Array) -> Array:
+    return (region * excess).sum(axis=(-2, -1)).astype(float)
+
+
+def _smoothers(shares: Array, ordered: bool) -> list[Array]:
+    """Gaussian kernels between the bins' middle ranks. A point mass lies far from its neighbours on that scale."""
+    if not ordered:
+        return [np.eye(len(shares), dtype=np.float32)]
+    middles = (np.cumsum(shares) - shares / 2) / np.median(shares)
+    gaps = middles[:, None] - middles
+    return [(np.exp(-0.5 * (gaps / width) ** 2) * (np.abs(gaps) < 4 * width)).astype(np.float32) for width in _WIDTHS]

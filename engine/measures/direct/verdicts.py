@@ -1,0 +1,48 @@
+"""From each input's MI and total effect to its verdict, its rank and the sentences that explain them."""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.measures.direct.information import Terms
+from engine.result import Verdict
+
+_RANKINGS = 2000
+
+
+def exceeds(terms: Terms, threshold: float) -> bool:
+    return terms.value - terms.reach > threshold
+
+
+def verdict(mi: Terms, total: Terms, threshold: float) -> Verdict:
+    """By the ends of the 95% intervals: as two effects are tried, each end may be wrong one time in forty."""
+    if exceeds(mi, threshold) or exceeds(total, threshold):
+        return "influential"
+    return "negligible" if all(max(t.value, 0) + t.reach < threshold for t in (mi, total)) else "unresolved"
+
+
+def explanation(mi: Terms, total: Terms, threshold: float, partners: list[str]) -> str:
+    """A sentence where the MI and the total effect tell different stories."""
+    alone, in_all = exceeds(mi, threshold), exceeds(total, threshold)
+    if alone and not in_all and total.value < mi.value - mi.reach:
+        return (
+            "It carries information because it depends on other inputs: "
+            "once they are known, its total effect cannot be told from zero."
+        )
+    if in_all and not alone and partners:
+        return f"It shows little effect alone, and acts through its interaction with {', '.join(partners)}."
+    if in_all and not alone:
+        return "It shows little effect alone, but a clear one once the other inputs are known."
+    return ""
+
+
+def add_up(small: list[Terms], threshold: float) -> bool:
+    """Whether effects that are each negligible surely exceed the threshold together."""
+    error = np.sqrt(sum(terms.error**2 for terms in small))
+    return bool(sum(terms.value for terms in small) - 1.645 * error > threshold)
+
+
+def rank_probabilities(mis: list[Terms], infinite: list[bool], rng: np.random.Generator) -> Array:
+    """Row i holds input i's chances of being first, second, ... under normal errors."""
+    draws = rng.normal([mi.value for mi in mis], [mi.error for mi in mis], (_RANKINGS, len(mis)))
+    ranks = np.argsort(np.lexsort((-draws, np.broadcast_to(np.logical_not(infinite), draws.shape))), axis=1)
+    return np.array([np.bincount(column, minlength=len(mis)) for column in ranks.T]) / _RANKINGS
