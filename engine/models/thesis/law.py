@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.models.law import Law, Mixture
 from engine.models.thesis.encoding import Encoding
-from engine.models.thesis.kernels.points import base_moments
+from engine.models.thesis.kernels.densities import base_moments
 from engine.models.thesis.kernels.weights import cluster_weights
 
 

@@ -3,6 +3,7 @@
 import inspect
 import math
 
+import numba
 import numpy as np
 import pytest
 
@@ -123,23 +124,24 @@ MISPRINTS = {
     "3.16: no stick weight on existing clusters": (
         "assign_runs",
         "seen += share * sizes[j]",
-        "seen += sizes[j] / (prior.alpha + group_sizes[h])",
+        "seen += sizes[j] / (alpha + group_sizes[h])",
     ),
-    "3.26: no urn ratio": ("assign_clusters", "math.lgamma", "0 * math.lgamma"),
+    "3.26: no urn ratio": ("assign_clusters", "log_gammas[", "0 * log_gammas["),
     "3.39: scatter not about the base mean": ("update_base_covariance", "- base.mean[", "- 0 * base.mean["),
 }
 
 
 @pytest.mark.parametrize("misprint", MISPRINTS)
 def test_a_misprint_is_caught(misprint, reference, monkeypatch):
-    """The sweep runs as plain Python, with one step replaced by a patched copy of its source."""
+    """The sweep runs as plain Python, and one of the steps it calls is compiled from a patched copy of its source."""
     name, right, wrong = MISPRINTS[misprint]
     step = getattr(sweep_module, name).py_func
     source = inspect.getsource(step).partition("\n")[2]  # without its decorator
     assert right in source
     patched = dict(step.__globals__)
     exec(source.replace(right, wrong), patched)
+    faulty = numba.njit(patched[name])
     plain_sweep = sweep_module.sweep.py_func
-    composed = type(plain_sweep)(plain_sweep.__code__, plain_sweep.__globals__ | {name: patched[name]})
+    composed = type(plain_sweep)(plain_sweep.__code__, plain_sweep.__globals__ | {name: faulty})
     monkeypatch.setattr(model_module, "sweep", composed)
     assert largest_z(chain(one_input(), 6000), reference) > 1.5 * LIMIT

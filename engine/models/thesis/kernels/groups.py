@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Array
-from engine.models.thesis.kernels.parts import KnotPrior, Prior, Sticks
+from engine.models.thesis.kernels.parts import KnotPrior, Sticks
 from engine.models.thesis.kernels.sticks import draw_stick
 from engine.models.thesis.kernels.weights import decay, log_passing, squared_distances, total
 from engine.numerics.compiler import kernel
@@ -29,27 +29,31 @@ def assign_clusters(
     sticks: Sticks,
     length: int,
     psi: float,
-    prior: Prior,
+    lam: float,
+    log_gammas: Array,
     knot_prior: KnotPrior,
     rng: np.random.Generator,
 ) -> int:
-    """Return the number of sticks up to the last occupied one. The runs come sorted by cluster."""
-    (strengths, knots, sizes), alpha, n = sticks, prior.alpha, places.shape[1]
+    """Return the number of sticks up to the last occupied one. The runs come sorted by cluster.
+
+    `log_gammas[k]` is log Γ(α + k).
+    """
+    (strengths, knots, sizes), n = sticks, places.shape[1]
     distances, kernels, targets = np.empty(n), np.empty(n), np.empty(len(strengths))
     needed = 0
     for j in shuffled(len(starts) - 1, rng):
         start, stop, current = starts[j], starts[j + 1], groups[j]
         size = stop - start
         sizes[current] -= size
-        empty_urn = math.lgamma(alpha) - math.lgamma(alpha + size)
+        empty_urn = log_gammas[0] - log_gammas[size]
         level, log_remaining = -np.inf, 0.0
         for h in range(len(strengths) + 1):
             if h == length:
-                draw_stick(sticks, h, prior.lam, knot_prior, rng)
+                draw_stick(sticks, h, lam, knot_prior, rng)
                 length += 1
             squared_distances(places, knots, h, start, stop, distances)
             decay(distances, psi, start, stop, kernels)
-            urn = math.lgamma(alpha + sizes[h]) - math.lgamma(alpha + sizes[h] + size) if sizes[h] else empty_urn
+            urn = log_gammas[sizes[h]] - log_gammas[sizes[h] + size]
             targets[h] = log_remaining + size * math.log(strengths[h]) - psi * total(distances, start, stop) + urn
             log_remaining += log_passing(kernels, strengths[h], start, stop)
             if h == current:

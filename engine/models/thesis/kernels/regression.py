@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.models.thesis.kernels.parts import Base, Clusters, Prior
-from engine.numerics.compiler import kernel
+from engine.models.thesis.kernels.weights import span
+from engine.numerics.compiler import kernel, step
 from engine.numerics.linear import cholesky, draw_normal, solve_lower, solve_transposed
 
 
@@ -20,11 +21,11 @@ def draw_coefficients(
     for a in range(d):
         for b in range(a + 1):
             cross = 0.0
-            for i in range(max(start, 0), stop):
+            for i in span(start, stop):
                 cross += columns[a, i] * columns[b, i]
             precision[a, b] = base.precision[a, b] + cross / noise
         cross = 0.0
-        for i in range(max(start, 0), stop):
+        for i in span(start, stop):
             cross += columns[a, i] * y[i]
         shift[a] = cross / noise
         for b in range(d):
@@ -34,7 +35,7 @@ def draw_coefficients(
         out[a] = drawn[a]
 
 
-@kernel
+@step
 def residual(rows: Array, y: Array, i: int, coefficients: Array, j: int) -> float:
     """Of run i from the line of cluster j."""
     rest = y[i]

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.models.thesis.kernels.parts import KnotPrior, Prior, Sticks
-from engine.models.thesis.kernels.weights import decay, log_passing, squared_distances, total
+from engine.models.thesis.kernels.weights import decay, log_passing, span, squared_distances, total
 from engine.numerics.compiler import kernel
 
 
@@ -35,7 +35,7 @@ def draw_strength(
     exact, but then every distant run votes for the old V, which barely moves.
     """
     offered = 0
-    for i in range(max(passers, 0), len(kernels)):
+    for i in span(passers, len(kernels)):
         offered += rng.random() * (1.0 - strength * kernels[i]) < kernels[i] * (1.0 - strength)
     stops = rng.standard_gamma(1.0 + members)
     return stops / (stops + rng.standard_gamma(lam + offered))

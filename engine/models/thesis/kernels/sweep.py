@@ -1,4 +1,4 @@
-"""One sweep of the Gibbs sampler: the eight steps, in order."""
+"""One sweep of the Gibbs sampler: the eight steps in order, and a reordering of the sticks."""
 
 import math
 
@@ -68,12 +68,17 @@ def sweep(
     n = len(runs.y)
     places, columns = np.empty(runs.places.shape), np.empty(runs.columns.shape)  # of the sorted runs
     y, group_of_run = np.empty(n), np.empty(n, np.int64)
+    log_gammas = np.empty(n + 1)
+    for k in range(n + 1):
+        log_gammas[k] = math.lgamma(prior.alpha + k)
     for _ in range(sweeps):
         count, length = assign_runs(runs, clusters, count, sticks, length, psi, noise, base, prior, knot_prior, rng)
 
         order, starts = sort_by(clusters.of_run, count)
         gather(runs.places, order, places)
-        length = assign_clusters(places, starts, clusters.groups, sticks, length, psi, prior, knot_prior, rng)
+        length = assign_clusters(
+            places, starts, clusters.groups, sticks, length, psi, prior.lam, log_gammas, knot_prior, rng
+        )
 
         gather(runs.columns, order, columns)
         for i in range(n):
