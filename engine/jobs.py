@@ -4,9 +4,11 @@ The caller owns the loop, so closing the generator cancels the work and not resu
 """
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -35,6 +37,17 @@ def finish(job: Job[T], report: Callable[[Progress], None] | None = None) -> T:
             report(progress)
 
 
+def as_part(job: Job[T], number: int, count: int) -> Job[T]:
+    """The job, with its progress counted as one of several equal parts."""
+    with closing(job):
+        while True:
+            try:
+                progress = next(job)
+            except StopIteration as stop:
+                return stop.value
+            yield replace(progress, fraction=(number + (progress.fraction or 0)) / count)
+
+
 def cores() -> int:
     """The number of threads to use: STOCHSENSE_THREADS, or every core this process may run on."""
     if chosen := os.environ.get("STOCHSENSE_THREADS"):
@@ -49,3 +62,23 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from pool.map(function, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def interleave(tasks: Sequence[Iterator[None]], seconds: float = 0.05) -> Iterator[None]:
+    """Run generators on every core in turns of about `seconds`, yielding whenever all of them stand still."""
+
+    def turn(task: Iterator[None]) -> bool:
+        due = time.monotonic() + seconds
+        return any(time.monotonic() > due for _ in task)
+
+    with ThreadPoolExecutor(cores()) as pool:
+        while tasks:
+            tasks = [task for task, unfinished in zip(tasks, list(pool.map(turn, tasks)), strict=True) if unfinished]
+            yield
+
+
+def single_threaded_algebra() -> AbstractContextManager[object]:
+    """Our own threads fill the cores; BLAS's would fight them, and make rounding depend on their number."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)

@@ -33,6 +33,7 @@ class Curve(Record):
 
 class InputResult(Record):
     name: str
+    distribution: str = ""  # the law of the input that the measures refer to; empty on the direct route
     verdict: Verdict
     note: str = ""  # a sentence, when the verdict needs explaining
     measures: dict[str, Estimate]
@@ -78,9 +79,18 @@ class OutputResult(Record):
     time: float | None = None
 
 
+class Joint(Record):
+    """The inputs' effects on a whole time series, or on all the outputs at once."""
+
+    name: str
+    outputs: tuple[str, ...]
+    energy_shares: dict[str, Estimate]  # by input: the share by which knowing it brings two runs' outputs closer
+
+
 class Result(Record):
     format: int = 1
     version: str = __version__
     model: ModelName
     seed: int
     outputs: tuple[OutputResult, ...]
+    joint: tuple[Joint, ...] = ()

@@ -37,18 +37,11 @@ def _price(parameters: int, x: Array) -> float:
 
 def common_fits(x: Array) -> Iterator[Fit]:
     """The families that most designs use, all in closed form."""
-    yield _standard(families.Uniform(low=0, high=1))
-    yield _standard(families.Normal(mean=0, sd=1))
     yield _flat(x, lambda low, high: families.Uniform(low=low, high=high), 0.0)
     yield _bell(x, lambda mean, sd: families.Normal(mean=mean, sd=sd), 0.0)
     if x[0] > 0 and (logs := np.log(x))[-1] - logs[0] > 1e-6:
         yield _flat(logs, lambda low, high: families.LogUniform(low=np.exp(low), high=np.exp(high)), 1.5)
         yield _bell(logs, lambda mean, sd: families.LogNormal(median=np.exp(mean), log_sd=sd), 0.5)
-
-
-def _standard(law: Marginal) -> Fit:
-    """Designs are often made in standard units, where the law has nothing to estimate."""
-    return Fit(law, lambda rng, spread: law, 0.0, shaped=False)
 
 
 def _flat(x: Array, build: Callable[[float, float], Marginal], rarity: float) -> Fit:
@@ -63,9 +56,7 @@ def _flat(x: Array, build: Callable[[float, float], Marginal], rarity: float) ->
     return Fit(
         with_gaps(1, 1),
         lambda rng, spread: with_gaps(*(1 + spread * (rng.exponential(size=2) - 1))),
-        _price(4, x)
-        + rarity
-        - 4,  # a bound is known to 1/n, not 1/√n; its gap has already cost 1; the family is common
+        _price(4, x) + rarity - 4,  # a bound is known to 1/n, not 1/√n, and its gap has already cost 1
         shaped=False,
     )
 

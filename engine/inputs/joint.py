@@ -73,6 +73,16 @@ class InputDistribution:
         marginals = tuple(posterior.draw(rng) for posterior in self.posteriors) or self.marginals
         return replace(self, marginals=marginals, couplings=tuple(coupling.vary(rng) for coupling in self.couplings))
 
+    def restricted(self, kept: Sequence[int]) -> "InputDistribution":
+        """The law of some inputs, in rising order, which must include the whole of any block they touch."""
+        places = {j: place for place, j in enumerate(kept)}
+        return InputDistribution(
+            tuple(self.names[j] for j in kept),
+            tuple(self.marginals[j] for j in kept),
+            tuple(replace(c, members=tuple(places[j] for j in c.members)) for c in self.couplings if c.members[0] in places),
+            tuple(self.posteriors[j] for j in kept) if self.posteriors else (),
+        )
+
     def to_declared(self) -> Declared:
         """This distribution, stated as certain. Blocks on the observed design go on following the runs."""
         names = self.names

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.measures import separation
+from engine.measures.posterior import pairwise
 
 
 @dataclass(frozen=True)
 class Measure:
-    """A measure is a `distance` between laws, a `statistic` of paired values, or neither: derived from entropies."""
+    """A `distance` between laws serves both routes. Otherwise there is a `statistic` of paired runs, with its limit
+    for a `tabulated` law; or none of these, for a measure that each route derives from entropies.
+    """
 
     key: str
     name: str
     unit: str
     meaning: str
     distance: Callable[[separation.ClassTable], Array] | None = None
+    tabulated: Callable[[Array, Array, Array, Array], float] | None = None
     statistic: str | None = None  # "module:function" of (x, y); named, so that listing measures loads no compiler
     default: bool = False
 
@@ -115,6 +119,7 @@ _DECLARED = (
         "Distance correlation",
         "",
         "A correlation of pairwise distances, from 0 to 1, that is zero only for an unrelated input.",
+        tabulated=pairwise.distance_correlation,
         statistic="engine.measures.dependence:distance_correlation",
     ),
     Measure(
@@ -122,6 +127,7 @@ _DECLARED = (
         "HSIC",
         "",
         "The Hilbert–Schmidt independence criterion: whether runs with similar inputs have similar outputs.",
+        tabulated=pairwise.hsic,
         statistic="engine.measures.dependence:hsic",
     ),
 )

@@ -1,6 +1,7 @@
 """A posterior draw, seen as the conditional law of the output. Prediction, checks and measures use only this."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -20,6 +21,9 @@ class Mixture(NamedTuple):
 class Warp(Protocol):
     """A non-decreasing map from the latent scale, where the law is a normal mixture, to the output."""
 
+    discrete: bool  # the output has point masses only
+    continuous: bool  # it has none
+
     def output(self, latent: Array) -> Array:
         """The output for each latent value. It is flat where the output has a point mass."""
 
@@ -30,9 +34,12 @@ class Warp(Protocol):
         """Sorted latent values near the grid that give each point mass a cell of its own and split none."""
 
 
-class LinearWarp(NamedTuple):
+@dataclass
+class LinearWarp:
     centre: float
     scale: float
+    discrete: bool = False
+    continuous: bool = True
 
     def output(self, latent: Array) -> Array:
         return self.centre + self.scale * latent

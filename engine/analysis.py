@@ -1,0 +1,78 @@
+"""Study → samples → chains → draws → measures → verdicts, as a generator of progress."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+from engine.fitting.fit import Fit
+from engine.fitting.problem import Problem
+from engine.jobs import Job, Progress, as_part, single_threaded_algebra
+from engine.measures.catalogue import chosen
+from engine.result import Joint, OutputResult, Result
+from engine.runs.sample import Sample
+from engine.runs.selection import select
+from engine.study import Settings, Study
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """A study with its result. `fits` holds, by output name, the chains of each output that was modelled."""
+
+    study: Study
+    result: Result
+    fits: dict[str, Fit] = field(default_factory=dict)
+
+
+def analysing(study: Study, earlier: Analysis | None = None) -> Job[Analysis]:
+    """Analyse a study; given an `earlier` analysis of the same study, run its chains for longer."""
+    settings = study.settings
+    chosen(settings.request.measures)
+    yield Progress("Preparing the runs", 0.0)
+    samples, outputs, fits = select(study.table, settings.selection), [], {}
+    with single_threaded_algebra():
+        for number, sample in enumerate(samples):
+            job = analysing_output(sample, settings, earlier.fits.get(sample.output.name) if earlier else None)
+            output, fit = yield from as_part(job, number, len(samples))
+            outputs.append(output)
+            if fit:
+                fits[output.name] = fit
+        joint = yield from _joint(samples, settings.seed)
+    return Analysis(study, Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint), fits)
+
+
+def analysing_output(
+    sample: Sample, settings: Settings, earlier: Fit | None = None
+) -> Job[tuple[OutputResult, Fit | None]]:
+    if settings.model == "direct" or (sample.output.kind == "category" and len(set(sample.y.tolist())) > 2):
+        from engine.measures.direct.analysis import analyse_direct
+
+        result = yield from analyse_direct(sample, settings.request, settings.seed)
+        notes = []
+        if settings.model != "direct":
+            notes.append("The output's classes have no order, so it was measured directly, with no model.")
+        if settings.distributions.names:
+            notes.append("Direct estimates describe the inputs as they were run, not as they were declared.")
+        return result.model_copy(update={"warnings": (*result.warnings, *notes)}), None
+    from engine.fitting.rounds import Rounds
+    from engine.fitting.summary import Summary
+
+    rounds = Rounds(Problem(sample, settings), earlier)
+    yield from rounds.run()
+    return (yield from Summary(rounds).run()), rounds.fit
+
+
+def _joint(samples: Sequence[Sample], seed: int) -> Job[list[Joint]]:
+    """One for each time series, and one for the other outputs if there are several."""
+    found = []
+    for series in dict.fromkeys(sample.series for sample in samples):
+        members = [sample for sample in samples if sample.series == series]
+        if len(members) > 1 and len({sample.names for sample in members}) == 1:
+            from engine.measures.direct.vector import energy_shares
+
+            try:
+                shares = yield from energy_shares(members, seed)
+            except InputError:  # too few runs have every output
+                continue
+            names, by_input = tuple(s.output.name for s in members), dict(zip(members[0].names, shares, strict=True))
+            found.append(Joint(name=series or "All outputs", outputs=names, energy_shares=by_input))
+    return found

@@ -1,0 +1,50 @@
+"""One Markov chain and what it has produced so far."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.arrays import Arrays
+from engine.models.model import Model
+
+_WORK = 100_000  # runs × sweeps between chances to stop
+
+
+@dataclass(eq=False)
+class Chain:
+    """Methods are generators that pause after each small piece of work. Where they pause changes no number."""
+
+    rng: np.random.Generator
+    state: Arrays = field(default_factory=dict)
+    traces: list[dict[str, float]] = field(default_factory=list)  # one per step, warm-up included
+    draws: list[Arrays] = field(default_factory=list)  # one per step after the warm-up, the earliest dropped
+    figures: list[Arrays] = field(default_factory=list)  # one per step after the warm-up
+
+    def step(self, model: Model, runs: int, sweeps: int, tuning: bool) -> Iterator[None]:
+        if not self.state:
+            self.state = model.start(self.rng)
+            yield
+        piece = max(1, _WORK // runs)
+        for done in range(0, sweeps, piece):
+            self.state = model.advance(self.state, self.rng, min(piece, sweeps - done), tuning)
+            yield
+        self.traces.append(model.trace(self.state))
+
+    def warm_up(self, model: Model, runs: int, sweeps: int, steps: int, tuning: bool) -> Iterator[None]:
+        for _ in range(steps):
+            yield from self.step(model, runs, sweeps, tuning)
+
+    def sample(
+        self, model: Model, runs: int, sweeps: int, steps: int, measure: Callable[[Arrays, int], Arrays]
+    ) -> Iterator[None]:
+        for _ in range(steps):
+            yield from self.step(model, runs, sweeps, tuning=False)
+            self.draws.append(model.draw(self.state))
+            self.figures.append(measure(self.draws[-1], len(self.figures)))
+
+    def copy(self) -> "Chain":
+        rng = np.random.Generator(np.random.PCG64())
+        rng.bit_generator.state = self.rng.bit_generator.state
+        state = {name: values.copy() for name, values in self.state.items()}
+        return Chain(rng, state, [*self.traces], [*self.draws], [*self.figures])

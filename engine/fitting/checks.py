@@ -1,0 +1,93 @@
+"""Whether a fit predicts runs that it has not seen, and agrees with estimates that need no model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logsumexp
+
+from engine.arrays import Array
+from engine.models.law import Law
+from engine.result import Checks, Estimate
+from engine.runs.sample import Sample
+
+_MOST_RUNS = 1000
+_TINY = 1e-12
+
+
+class Predictions(NamedTuple):
+    """Per run, the predicted chance of an output below a narrow window around its own, and of one inside it."""
+
+    below: Array
+    inside: Array
+    shares: Array  # of all the runs, the share inside that window
+
+
+def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -> Predictions:
+    """Average over the draws. To leave a design point out of a fit that saw it, the draws are reweighted by the
+    inverse of its likelihood (truncated importance sampling, Ionides 2008).
+    """
+    values, places, counts = np.unique(sample.y, return_inverse=True, return_counts=True)
+    reach = np.where(counts[places[rows]] > 0.005 * len(sample.y), 0, len(values) // 300)
+    low, high = np.maximum(places[rows] - reach, 0), np.minimum(places[rows] + reach, len(values) - 1)
+    middles = np.concatenate([[-np.inf], (values[1:] + values[:-1]) / 2, [np.inf]])
+    windows, x = np.column_stack([middles[low], middles[high + 1]]), sample.x[rows]
+    below, up_to = np.moveaxis(np.array([law.cdf(x, windows) for law in laws]), 2, 0)
+    inside = np.maximum(up_to - below, _TINY)
+    weights = np.full(inside.shape, 1 / len(laws))
+    if leave_out:
+        points = np.unique(sample.points[rows], return_inverse=True)[1]
+        log_weights = -np.array([np.bincount(points, row) for row in np.log(inside)])
+        weights = np.minimum(np.exp(log_weights - logsumexp(log_weights, axis=0)), len(laws) ** -0.5)[:, points]
+        weights /= weights.sum(axis=0)
+    ends = np.append(0, np.cumsum(counts)) / len(sample.y)
+    return Predictions((weights * below).sum(axis=0), (weights * inside).sum(axis=0), ends[high + 1] - ends[low])
+
+
+def some_runs(sample: Sample, rng: np.random.Generator) -> Array:
+    """Whole design points as far as possible, but always many of them."""
+    order = rng.permutation(sample.points.max() + 1)[sample.points]
+    rows = np.argsort(order, kind="stable")
+    repeat = np.arange(len(rows)) - np.searchsorted(order[rows], order[rows])
+    return rows[repeat < _MOST_RUNS // 20][:_MOST_RUNS]
+
+
+def summarise(predictions: Predictions, direct_mi: tuple[Estimate, ...], rng: np.random.Generator) -> Checks:
+    below, inside, shares = predictions
+    levels = np.clip(below + inside * rng.random(len(below)), 0, 1)
+    return Checks(
+        held_out=len(levels),
+        calibration=(np.histogram(levels, 10, (0, 1))[0] / len(levels)).tolist(),
+        coverage=float(np.mean(abs(levels - 0.5) < 0.45)),
+        log_score_gain=float(np.log(inside / shares).mean()),
+        direct_mi=direct_mi,
+    )
+
+
+def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], comparable: bool) -> list[str]:
+    """Sentences on where the checks contradict the model. Direct MI is `comparable` if it refers to the same inputs."""
+    found = []
+    if checks.coverage < 0.85 - 3 * np.sqrt(0.09 / checks.held_out):
+        found.append(
+            f"Only {checks.coverage:.0%} of held-out runs fall inside the model's 90% predictive intervals, "
+            "so the intervals below are probably too narrow."
+        )
+    missed = [
+        name
+        for name, fitted, direct in zip(names, mi, checks.direct_mi, strict=True)
+        if comparable and None not in (fitted.high, direct.low) and _disagree(fitted, direct)
+    ]
+    if missed:
+        found.append(
+            f"The model and the direct estimate disagree about {', '.join(missed)}. "
+            "The model may have missed part of the effect: compare with the direct model before relying on it."
+        )
+    return found
+
+
+def _disagree(fitted: Estimate, direct: Estimate) -> bool:
+    """By more than both intervals and half as much again. KSG reads low where MI is high, so that does not count."""
+    low, high, floor = fitted.low or 0.0, fitted.high or 0.0, direct.noise_floor or 0.0
+    least, most = direct.low or 0.0, np.inf if direct.high is None else direct.high
+    slack = 0.02 + max(floor, 0.25 * min(most - least, 1))
+    return least > high + slack or (low < 1 and most < 0.8 * low - slack)

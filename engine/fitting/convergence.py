@@ -1,0 +1,41 @@
+"""Rank R-hat, effective sample size and Monte Carlo error (Vehtari et al. 2021), from ArviZ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+
+WATCHED = ("mi", "delta", "first_order")
+MOST_RHAT, MOST_ERROR = 1.05, 0.2  # the second as a share of the posterior standard deviation
+_TRIFLE = 0.003  # nats: below the accuracy of the integration
+_FEWEST_DRAWS = 8
+
+
+class Diagnostics(NamedTuple):
+    """NaN where the draws are constant or too few."""
+
+    rhat: Array
+    ess: Array
+    mcse: Array
+
+
+def diagnose(draws: Array) -> Diagnostics:
+    """Of draws with shape (chains, draws, quantities)."""
+    from arviz_stats.base import array_stats
+
+    found = Diagnostics(*np.full((3, draws.shape[2]), np.nan))
+    varying = np.ptp(draws, axis=(0, 1)) > 0 if draws.shape[1] >= _FEWEST_DRAWS else np.zeros(draws.shape[2], bool)
+    if varying.any():
+        with np.errstate(all="ignore"):
+            for values, statistic in zip(found, (array_stats.rhat, array_stats.ess, array_stats.mcse), strict=True):
+                values[varying] = statistic(np.moveaxis(draws[..., varying], 2, 0))
+    return found
+
+
+def unsettled(figures: Arrays, diagnostics: dict[str, Diagnostics]) -> Array:
+    """Per input, whether a watched measure has yet to converge. An input with a trifling MI needs no more draws."""
+    wanting = np.zeros(figures["mi"].shape[2], bool)
+    for key, found in diagnostics.items():
+        wanting |= (found.rhat > MOST_RHAT) | (found.mcse > MOST_ERROR * figures[key].std(axis=(0, 1)))
+    return wanting & (np.quantile(figures["mi"], 0.95, axis=(0, 1)) > _TRIFLE)

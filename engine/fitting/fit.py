@@ -1,0 +1,71 @@
+"""What a fit leaves behind: enough to show it, to explore it and to continue it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.fitting.chain import Chain
+from engine.jobs import Progress
+from engine.measures.catalogue import MEASURES
+
+
+def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
+    """Per-draw figures of each chain as arrays (chains, draws, ...)."""
+    return {key: np.array([[figures[key] for figures in row] for row in rows]) for key in rows[0][0]}
+
+
+@dataclass(eq=False)
+class Fit:
+    chains: list[Chain]
+    order: Array  # the inputs, those that the warm-up found to matter first
+    rounds: int = 0
+    posterior: Arrays = field(default_factory=dict)  # by measure key: the final draws (chains, draws, inputs)
+
+    @property
+    def draws(self) -> list[Arrays]:
+        """The draws that the result rests on, chain after chain."""
+        return [draw for chain in self.chains for draw in chain.draws]
+
+    def spaced_draws(self, count: int) -> list[Arrays]:
+        draws = self.draws
+        return draws[:: max(1, len(draws) // count)]
+
+    def coarse_figures(self) -> Arrays:
+        return stack([chain.figures[-len(chain.draws) :] for chain in self.chains])
+
+    def history(self) -> "History":
+        return History([[*chain.traces] for chain in self.chains], [[*chain.figures] for chain in self.chains])
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The chains' steps at one moment. It is safe to read while the chains go on."""
+
+    _traces: list[list[dict[str, float]]]
+    _figures: list[list[Arrays]]
+
+    @property
+    def warm_up(self) -> int:
+        """The number of steps that have no measures."""
+        return len(self._traces[0]) - len(self._figures[0])
+
+    def parameters(self) -> dict[str, list[Array]]:
+        """By name, each chain's value at every step."""
+        names = next((chain[0] for chain in self._traces if chain), {})
+        return {name: [np.array([step[name] for step in chain]) for chain in self._traces] for name in names}
+
+    def measures(self) -> dict[str, list[Array]]:
+        """By key, each chain's values (steps after the warm-up, inputs), before the fine correction."""
+        keys = [key for key in next((chain[0] for chain in self._figures if chain), {}) if key in MEASURES]
+        return {key: [np.array([step[key] for step in chain]) for chain in self._figures] for key in keys}
+
+
+@dataclass(frozen=True)
+class Sampled(Progress):
+    """Progress of a fit. `fraction` assumes that the present round is the last."""
+
+    output: str = ""
+    inputs: tuple[str, ...] = ()
+    history: History | None = None

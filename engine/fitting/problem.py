@@ -1,0 +1,41 @@
+"""One output's model, with the input distribution that its measures refer to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.arrays import Arrays
+from engine.inputs.distribution import InputDistribution, input_distribution
+from engine.models.model import Model
+from engine.runs.sample import Sample
+from engine.study import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    sample: Sample
+    settings: Settings
+
+    @cached_property
+    def inputs(self) -> InputDistribution:
+        return input_distribution(self.sample, self.settings.distributions)
+
+    @cached_property
+    def model(self) -> Model:
+        if self.settings.model == "thesis":
+            from engine.models.thesis.model import ThesisModel
+
+            return ThesisModel(self.sample, self.settings.thesis)
+        from engine.models.adaptive.model import AdaptiveModel
+
+        return AdaptiveModel(self.sample, self.settings.adaptive, self.inputs)
+
+    def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
+        """The model's own warnings and notes."""
+        return getattr(self.model, "remarks", lambda draws: ([], []))(draws)
+
+    @property
+    def thinning(self) -> int:
+        """Sweeps between draws in the first round. Small studies can afford more, and their posteriors need it."""
+        usual = min(max(12_000 / len(self.sample.y), 4), 40) / (2 if self.settings.model == "thesis" else 1)
+        return max(1, round(usual * self.settings.sampling.effort))

@@ -1,0 +1,98 @@
+"""The schedule of a fit: a warm-up, then rounds of doubling length until the measures converge."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.fitting.chain import Chain
+from engine.fitting.convergence import WATCHED, Diagnostics, diagnose, unsettled
+from engine.fitting.fit import Fit, Sampled
+from engine.fitting.problem import Problem
+from engine.jobs import Job, interleave
+from engine.measures.catalogue import chosen
+from engine.measures.posterior.gauge import Gauge
+
+DRAWS = 64  # per chain and round
+_WARM_UP_STEPS = 12  # in each half of the warm-up
+_STRAGGLER = 4.0  # standard deviations of the log-likelihood
+
+
+class Rounds:
+    def __init__(self, problem: Problem, earlier: Fit | None = None) -> None:
+        self.problem, self._settings, self._runs = problem, problem.settings, len(problem.sample.y)
+        if earlier:
+            self.fit = Fit([chain.copy() for chain in earlier.chains], earlier.order, earlier.rounds)
+        else:
+            streams = np.random.default_rng(self._settings.seed).spawn(self._settings.sampling.chains)
+            self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)))
+        self.diagnostics: dict[str, Diagnostics] = {}
+        self.unsettled: Array = np.zeros(0, bool)
+
+    def _gauge(self, keys: Sequence[str] = (), complete: bool = False) -> Gauge:
+        request, names, order = self._settings.request, self.problem.sample.names, self.fit.order
+        sets = request.sets(names) + request.pairs(names, order.tolist()) if complete else []
+        by_sampling = complete and self._settings.sampling.mi_by_sampling
+        return Gauge(self.problem.inputs, chosen(keys), sets, order, self._runs, self._settings.seed, by_sampling)
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        return self._gauge(self._settings.request.measures, complete=True)
+
+    def run(self) -> Job[None]:
+        """A fit that is continued gets at least one more round."""
+        self._settings.request.sets(self.problem.sample.names)  # refuse a misspelt name before any work
+        last = max(self._settings.sampling.most_rounds, self.fit.rounds + 1)
+        if not self.fit.rounds:
+            yield from self._warm_up()
+        while self.fit.rounds < last:
+            yield from self._round()
+            figures = self.fit.coarse_figures()
+            self.diagnostics = {key: diagnose(figures[key]) for key in WATCHED}
+            self.unsettled = unsettled(figures, self.diagnostics)
+            if not self.unsettled.any():
+                return
+
+    def _warm_up(self) -> Job[None]:
+        model, chains = self.problem.model, self.fit.chains
+        for _ in range(2):
+            work = [chain.warm_up(model, self._runs, self.problem.thinning, _WARM_UP_STEPS, True) for chain in chains]
+            yield from self._follow("warming up", work, 0, 2 * _WARM_UP_STEPS + DRAWS)
+            self._rescue_stragglers(_WARM_UP_STEPS // 2)
+        gauge = self._gauge()
+        figures = [gauge.coarse(model.law(model.draw(chain.state)), [0]) for chain in chains]
+        self.fit.order = np.argsort(-sum(found["mi"] + found["effect"] for found in figures), kind="stable")
+
+    def _round(self) -> Job[None]:
+        """The result rests on this round's draws and, unless a chain had strayed, on those of the round before."""
+        fit, model, gauge = self.fit, self.problem.model, self.gauge
+        kept = 0 if fit.rounds == 0 or self._rescue_stragglers(DRAWS // 2) else DRAWS
+
+        def measure(number: int, draw: Arrays, step: int) -> Arrays:
+            return gauge.coarse(model.law(draw), [number, step])
+
+        sweeps, start = self.problem.thinning * 2**fit.rounds, len(fit.chains[0].traces)
+        for chain in fit.chains:
+            del chain.draws[: len(chain.draws) - kept]
+        work = [c.sample(model, self._runs, sweeps, DRAWS, partial(measure, n)) for n, c in enumerate(fit.chains)]
+        stage = f"sampling, round {fit.rounds + 1}"
+        yield from self._follow(stage, work, start if fit.rounds else 0, start + DRAWS)
+        fit.rounds += 1
+
+    def _rescue_stragglers(self, steps: int) -> bool:
+        """Move any chain that is stuck far below the best to where the best is. Its earlier draws no longer count."""
+        chains = self.fit.chains
+        recent = np.array([[step["Log-likelihood"] for step in chain.traces[-steps:]] for chain in chains])
+        means, spread = recent.mean(axis=1), np.median(recent.std(axis=1, ddof=1))
+        stragglers = np.flatnonzero(means < means.max() - _STRAGGLER * spread - 2)
+        for number in stragglers:
+            chains[number].state = chains[means.argmax()].copy().state
+        return bool(stragglers.size)
+
+    def _follow(self, stage: str, work: Sequence[Iterator[None]], first: int, last: int) -> Job[None]:
+        sample = self.problem.sample
+        for _ in interleave(work):
+            done = (np.mean([len(chain.traces) for chain in self.fit.chains]) - first) / (last - first)
+            name = sample.output.name
+            yield Sampled(f"{name}: {stage}", float(done), name, sample.names, self.fit.history())

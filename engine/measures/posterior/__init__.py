@@ -1,0 +1,1 @@
+"""Measures from posterior draws, by integrating each draw's conditional law over the inputs."""

@@ -1,0 +1,1 @@
+"""The default model: a warped output, a sparse trend and scale, and a gated stick-breaking mixture."""

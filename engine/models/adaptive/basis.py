@@ -1,0 +1,75 @@
+"""Each input's coordinate, and the functions of it that terms are made of."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from engine.arrays import Array
+from engine.models.adaptive.kernels.layout import Basis
+from engine.runs.table import Column
+
+DEGREES, NODES = 14, 1025
+_GRID = np.linspace(-1, 1, NODES)
+
+
+class Axis:
+    """Places an input's values among the nodes, which span the runs evenly on a scale that suits them."""
+
+    def __init__(self, column: Column, logarithmic: bool) -> None:
+        self.categorical = column.kind == "category"
+        self._least = float(column.values.min()) if logarithmic and column.values.min() > 0 else None
+        self._bend: tuple[float, float] | None = None
+        low, first, middle, third, high = np.quantile(self._scale(column.values), [0, 0.1, 0.5, 0.9, 1])
+        if 0 < 8 * (third - first) < high - low:  # far tails would leave the bulk a handful of nodes
+            self._bend = middle, third - first
+        ends = self._scale(np.array([column.values.min(), column.values.max()]))
+        self._start, self._step = ends[0], (ends[1] - ends[0]) / (NODES - 1) or 1.0
+
+    def _scale(self, values: Array) -> Array:
+        if self._least:
+            values = np.log(np.maximum(values, 1e-3 * self._least))
+        return np.arcsinh((values - self._bend[0]) / self._bend[1]) if self._bend else values
+
+    def positions(self, values: Array) -> Array:
+        return values if self.categorical else (self._scale(values) - self._start) / self._step
+
+    def values(self, positions: Array) -> Array:
+        if self.categorical:
+            return positions
+        values = self._start + self._step * positions
+        values = self._bend[0] + self._bend[1] * np.sinh(values) if self._bend else values
+        return np.exp(values) if self._least else values
+
+
+def build_basis(columns: Sequence[Column], positions: Array) -> Basis:
+    tables, functions = np.zeros((len(columns), DEGREES, NODES)), np.ones(len(columns), int)
+    categorical = np.array([column.kind == "category" for column in columns])
+    for j, at in enumerate(positions):
+        if categorical[j]:
+            functions[j] = at.max() + 1 if at.max() > 1 else 1
+        else:
+            table = _orthonormal(np.bincount(np.rint(at).astype(int), minlength=NODES) / len(at))
+            tables[j, : len(table)], functions[j] = table, len(table)
+    return Basis(tables, functions, categorical)
+
+
+def _orthonormal(masses: Array) -> Array:
+    """Functions of rising degree, orthonormal over the runs.
+
+    Degrees 1 and 2 are polynomials in the coordinate. Higher ones are polynomials in a coordinate that is squeezed
+    where runs are sparse, so that they describe the bulk and stay tame in the tails.
+    """
+    levels = np.count_nonzero(masses)
+    degrees = max(1, min(DEGREES, levels - 1))
+    offsets = np.arange(-256, 257) / 80
+    smooth = np.convolve(np.pad(masses, 256, "reflect"), np.exp(-0.5 * offsets**2), "valid")
+    smooth /= smooth.sum()
+    if abs(np.cumsum(smooth) - (_GRID + 1) / 2).max() < 0.1:  # evenly enough spread
+        smooth = np.full(NODES, 1 / NODES)
+    squeezed = np.cumsum(smooth + 0.3 / NODES)
+    raw = legendre.legvander(2 * (squeezed - squeezed[0]) / np.ptp(squeezed) - 1, degrees)
+    raw[:, :3] = legendre.legvander(_GRID, min(degrees, 2))
+    weights = 0.999 * masses + 0.001 * smooth if levels <= DEGREES else 0.8 * masses + 0.2 * smooth
+    triangle = np.linalg.qr(raw * np.sqrt(weights)[:, None], mode="r")
+    return (raw @ np.linalg.inv(triangle * np.sign(np.diag(triangle))[:, None])).T[1:]

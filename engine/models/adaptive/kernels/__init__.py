@@ -1,0 +1,1 @@
+"""The adaptive model's sampler, compiled. `sweep.run` is the way in."""

@@ -1,0 +1,94 @@
+"""One posterior draw of the adaptive model as a conditional law."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.models.adaptive.basis import Axis
+from engine.models.adaptive.kernels import surfaces
+from engine.models.adaptive.kernels.layout import MOST_FACTORS, Basis
+from engine.models.adaptive.outcome import Outcome
+from engine.models.law import Law, Mixture
+
+_SPIKE_WIDTH = 1e-4  # a spike is a very narrow normal component, inside a flat stretch of the warp
+
+
+def _line(points: Array, knots: Array, values: Array) -> Array:
+    """Interpolate, and carry on along the slope of the outermost few knots."""
+    inner = min(3, len(knots) - 1)
+    first, last = ((values[a] - values[b]) / (knots[a] - knots[b]) for a, b in ((inner, 0), (-1, -1 - inner)))
+    beyond = first * np.minimum(points - knots[0], 0) + last * np.maximum(points - knots[-1], 0)
+    return np.interp(points, knots, values) + beyond
+
+
+class ContinuousWarp:
+    def __init__(self, outcome: Outcome, values: Array) -> None:
+        self._knots, self._values = outcome.knots, values
+        self.discrete, self.continuous = False, not outcome.masses
+        self.places = {mass: float(_line(np.array(mass), outcome.knots, values)) for mass in outcome.masses}
+        self._flats = [
+            (
+                mass,
+                -np.inf if mass == min(*outcome.masses, outcome.knots[0]) else place - _SPIKE_WIDTH,
+                np.inf if mass == max(*outcome.masses, outcome.knots[-1]) else place + _SPIKE_WIDTH,
+            )
+            for mass, place in self.places.items()
+        ]
+
+    def output(self, latent: Array) -> Array:
+        y = _line(latent, self._values, self._knots)
+        for mass, start, stop in self._flats:
+            y = np.where((start <= latent) & (latent <= stop), mass, y)
+        return y
+
+    def latent(self, y: Array) -> Array:
+        latent = _line(y, self._knots, self._values)
+        for mass, start, stop in self._flats:
+            latent = np.where(y < mass, np.minimum(latent, start), np.maximum(latent, stop))
+        return latent
+
+    def cell_edges(self, grid: Array) -> Array:
+        for _, start, stop in self._flats:
+            grid = np.concatenate([grid[grid < start], [start, stop], grid[grid > stop]])
+        return grid[np.isfinite(grid)]
+
+
+class LevelWarp:
+    discrete, continuous = True, False
+
+    def __init__(self, levels: Array, cuts: Array) -> None:
+        self._levels, self._cuts = levels, cuts
+
+    def output(self, latent: Array) -> Array:
+        return self._levels[np.searchsorted(self._cuts, latent)]
+
+    def latent(self, y: Array) -> Array:
+        return np.concatenate([[-np.inf], self._cuts, [np.inf]])[np.searchsorted(self._levels, y, "right")]
+
+    def cell_edges(self, grid: Array) -> Array:
+        above = np.searchsorted(self._cuts, grid)
+        return self._cuts[np.unique(np.clip([above - 1, above], 0, len(self._cuts) - 1))]
+
+
+class AdaptiveLaw(Law):
+    def __init__(self, draw: Arrays, axes: Sequence[Axis], basis: Basis, outcome: Outcome, knots: Array) -> None:
+        self._draw, self._axes, self._basis = draw, axes, basis
+        if outcome.levels is None:
+            self.warp = warp = ContinuousWarp(outcome, knots[1:-1])
+            self._spikes = [warp.places[spike] for spike in outcome.spikes]
+        else:
+            self.warp, self._spikes = LevelWarp(outcome.levels, knots[1:-1]), []
+        self.uses = np.zeros(len(axes), bool)
+        for terms in draw["trend"], draw["links"]:
+            self.uses[terms["input"][np.arange(MOST_FACTORS) < terms["order"][:, None]]] = True
+
+    def mixture(self, x: Array) -> Mixture:
+        positions, draw = np.empty(x.shape[::-1]), self._draw
+        for j in np.flatnonzero(self.uses):
+            positions[j] = self._axes[j].positions(x[:, j])
+        parts = draw["scalars"], draw["trend"], draw["links"], draw["components"]
+        mixture = Mixture(*surfaces.mixture(*parts, self._basis, positions))
+        for k, place in enumerate(self._spikes):
+            mixture.means[k], mixture.scales[k] = place, _SPIKE_WIDTH / 8
+        return mixture

@@ -1,0 +1,103 @@
+"""The adaptive model as a `Model`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.inputs.joint import InputDistribution
+from engine.models.adaptive import search
+from engine.models.adaptive.basis import Axis, build_basis
+from engine.models.adaptive.kernels.layout import Data, Prior
+from engine.models.adaptive.law import AdaptiveLaw
+from engine.models.adaptive.outcome import read_outcome, tame
+from engine.models.adaptive.priors import AdaptivePriors
+from engine.models.adaptive.sampler import MOST_TERMS, Sampler
+from engine.models.adaptive.warps import Candidates
+from engine.runs.sample import Sample
+
+MOST_RUNS, _MOST_VALUES = 100_000, 25_000_000
+_SEARCHED_RUNS = 600
+_TREND_MOVES = 45
+
+
+def _rows_to_fit(sample: Sample) -> Array:
+    """In random order, so that the first few stand for the rest. Identical replicates are one piece of evidence."""
+    _, first, points = np.unique(sample.points, return_index=True, return_inverse=True)
+    rows = first if np.array_equal(sample.y, sample.y[first][points]) else np.arange(len(sample.y))
+    return np.random.default_rng(0).permutation(rows)[: min(MOST_RUNS, _MOST_VALUES // len(sample.inputs))]
+
+
+class AdaptiveModel:
+    def __init__(self, sample: Sample, priors: AdaptivePriors, inputs: InputDistribution) -> None:
+        self._sample, self._priors, self._rows = sample, priors, _rows_to_fit(sample)
+        columns = [replace(column, values=column.values[self._rows]) for column in sample.inputs]
+        self._axes = [Axis(c, law.logarithmic) for c, law in zip(sample.inputs, inputs.marginals, strict=True)]
+        self._positions = np.array([a.positions(c.values) for a, c in zip(self._axes, columns, strict=True)])
+        self._basis = build_basis(columns, self._positions)
+        self._outcome = read_outcome(tame(sample.y[self._rows]))
+        self._warps = Candidates(self._outcome, priors.warp)
+        sizes = [len(self._rows)]
+        while sizes[0] > 2 * _SEARCHED_RUNS:
+            sizes.insert(0, max(sizes[0] // 4, _SEARCHED_RUNS))
+        self._samplers = [self._sampler(np.arange(size)) for size in sizes]
+
+    def _sampler(self, rows: Array) -> Sampler:
+        outcome, priors = self._outcome, self._priors
+        observed = outcome.segments[rows], outcome.fractions[rows], outcome.ties[rows]
+        data = Data(self._basis, self._positions.take(rows, 1), *observed, len(outcome.spikes))
+        count = min(1.0, priors.active_inputs / len(self._axes))
+        rates = priors.scale_terms, priors.gate_terms, priors.regime_odds
+        prior = Prior(priors.trend_terms, count, *rates, float(outcome.rounding**2))
+        return Sampler(data, self._warps.on(rows), prior, priors.most_regimes)
+
+    def start(self, rng: np.random.Generator) -> Arrays:
+        state = search.search(self._samplers[0], rng)
+        for sampler in self._samplers[:2]:
+            state = search.grow(sampler, state, rng)
+        return state
+
+    def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
+        return self._samplers[-1].advance(state, rng, sweeps, _TREND_MOVES)
+
+    def trace(self, state: Arrays) -> dict[str, float]:
+        now = state["scalars"][0]
+        return {
+            "Log-likelihood": float(now["log_likelihood"]),
+            "Trend terms": float(now["trend_count"]),
+            "Scale and gate terms": float(now["link_count"]),
+            "Components": float(now["component_count"]),
+        }
+
+    def draw(self, state: Arrays) -> Arrays:
+        now = state["scalars"][0]
+        sizes = {"scalars": 1, "trend": now["trend_count"], "links": now["link_count"]}
+        return {name: state[name][:size].copy() for name, size in (sizes | {"components": now["component_count"]}).items()}
+
+    def law(self, draw: Arrays) -> AdaptiveLaw:
+        return AdaptiveLaw(draw, self._axes, self._basis, self._outcome, self._warps.values[draw["scalars"]["warp"][0]])
+
+    def structure(self, state: Arrays) -> tuple[Array, Array, Array]:
+        """A component is both a cluster and a group, and its knot is the middle of its runs. Runs not fitted get −1."""
+        groups, x = np.full(len(self._sample.y), -1), self._sample.x
+        groups[self._rows] = np.unique(state["assignments"], return_inverse=True)[1]
+        return groups, groups, np.array([np.median(x[groups == k], axis=0) for k in range(groups.max() + 1)])
+
+    def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
+        scalars, y = np.concatenate([draw["scalars"] for draw in draws]), self._sample.y[self._rows]
+        scales, counts = np.unique(self._warps.names[scalars["warp"]], return_counts=True)
+        warnings, notes = [], [f"The output was modelled mostly on {scales[counts.argmax()]}.", *self._outcome.describe()]
+        if len(y) < len(self._sample.y):
+            reason = "distinct" if len(y) == len(set(self._sample.points.tolist())) else "randomly chosen"
+            notes.append(f"The model was fitted to {len(y):,} {reason} runs of the {len(self._sample.y):,}.")
+        if wild := np.count_nonzero(tame(y) != y):
+            warnings.append(
+                f"{wild} wild output(s) were pulled in to the next value. They keep their rank; "
+                "measures that depend on the output's units describe the other runs."
+            )
+        if np.median(scalars["component_count"]) - len(self._outcome.spikes) == self._priors.most_regimes > 1:
+            notes.append(f"The runs use all {self._priors.most_regimes} mixture components; more may fit better.")
+        if np.median(scalars["trend_count"]) > 0.95 * MOST_TERMS:
+            notes.append(f"The trend uses all {MOST_TERMS} terms; what it cannot express counts as noise.")
+        return warnings, notes

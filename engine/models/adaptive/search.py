@@ -1,0 +1,99 @@
+"""Finding a good place for a chain to start. Nothing here need keep the posterior: it is all warm-up.
+
+The sampler readily drops what is not needed, but is slow to find an interaction with no main effects or a second
+regime. So these are tried on purpose, and kept if they pay.
+"""
+
+import numpy as np
+from scipy.special import logit
+
+from engine.arrays import Array, Arrays
+from engine.models.adaptive.kernels.layout import SHARED
+from engine.models.adaptive.sampler import Sampler
+
+_MOVES = 60
+_PRICE = 2.0  # of a parameter, in mean log-likelihood
+
+
+def search(sampler: Sampler, rng: np.random.Generator) -> Arrays:
+    """Fit a plain regression and a mixture of plain lines, and grow whichever is better."""
+    blank = sampler.blank(0)
+    plain = _settle(sampler, blank, rng, rounds=4)
+    if sampler.regimes == 1:
+        return plain[1]
+    tries = [plain]
+    blank["assignments"], blank["residuals"] = plain[1]["assignments"] * 0 + sampler.data.spikes, _latent(sampler)
+    tries.append(_settle(sampler, _split(sampler, blank, rng), rng, rounds=6))
+    tries.append(_settle(sampler, _split(sampler, plain[1], rng), rng, rounds=6))
+    return max(tries, key=lambda found: found[0])[1]
+
+
+def grow(sampler: Sampler, state: Arrays, rng: np.random.Generator) -> Arrays:
+    """Add promising terms, and try one more component."""
+    best = _settle(sampler, state, rng, rounds=2)
+    if best[1]["scalars"]["component_count"][0] < len(state["components"]):
+        best = max(best, _settle(sampler, _split(sampler, best[1], rng), rng, rounds=3), key=lambda found: found[0])
+    return best[1]
+
+
+def merit(state: Arrays) -> float:
+    """The log-likelihood, less a price for each parameter."""
+    now = state["scalars"][0]
+    parameters = 0.5 * now["trend_count"] + now["link_count"] + 3 * now["component_count"]
+    return float(now["log_likelihood"] - _PRICE * parameters)
+
+
+def _settle(sampler: Sampler, state: Arrays, rng: np.random.Generator, rounds: int) -> tuple[float, Arrays]:
+    for _ in range(rounds):
+        state = _scout(sampler, sampler.advance(state, rng, 10, _MOVES))
+    merits = []
+    for _ in range(4):
+        state = sampler.advance(state, rng, 3, _MOVES)
+        merits.append(merit(state))
+    return float(np.mean(merits)), state
+
+
+def _latent(sampler: Sampler) -> Array:
+    knots, data = sampler.warps.values[0], sampler.data
+    return knots[data.segments] + data.fractions * np.diff(knots)[data.segments]
+
+
+def _split(sampler: Sampler, state: Arrays, rng: np.random.Generator) -> Arrays:
+    """Cut the last component in two where its residuals part best; the new one becomes the last."""
+    state = {name: values.copy() for name, values in state.items()}
+    now, components = state["scalars"][0], state["components"]
+    k = now["component_count"] - 1
+    residuals = state["residuals"][state["assignments"] == k]
+    if len(residuals) < 10 or k + 1 == len(components):
+        return state
+    upper = residuals > residuals.mean()
+    scale, mean = np.exp(components["log_scale"][k]), components["mean"][k]
+    if upper.any():
+        for index, side in (k, residuals[upper]), (k + 1, residuals[~upper]):
+            spread = scale * (side.std() + 0.1)
+            components[index] = mean + scale * side.mean(), np.log(spread), logit(upper.mean())
+        now["component_count"] += 1
+    return state
+
+
+def _scout(sampler: Sampler, state: Arrays) -> Arrays:
+    """Add the functions, and the products of two, that best match the residuals."""
+    now, (inputs, functions, columns) = state["scalars"][0], sampler.dictionary
+    residuals = np.clip(state["residuals"][: columns.shape[1]], -3, 3).astype(np.float32)
+    scores = (columns * residuals) @ columns.T / (np.sqrt(len(residuals)) * residuals.std() + 1e-9)
+    scores[inputs[:, None] >= inputs] = 0
+    needed = np.sqrt(2 * np.log(scores.size)) + 0.5
+    for a, b in zip(*np.unravel_index(np.argsort(-abs(scores), axis=None)[:3], scores.shape), strict=True):
+        factors = [(inputs[c], functions[c]) for c in (a, b) if inputs[c] >= 0]
+        if abs(scores[a, b]) > needed and now["trend_count"] < len(state["trend"]) - 1 and not _has(state, factors):
+            term = state["trend"][now["trend_count"]]
+            term["owner"], term["order"], term["coefficient"], term["spread"] = SHARED, len(factors), 0.0, 3.0
+            term["input"][: len(factors)], term["function"][: len(factors)] = zip(*factors, strict=True)
+            now["trend_count"] += 1
+    return state
+
+
+def _has(state: Arrays, factors: list[tuple[int, int]]) -> bool:
+    terms = state["trend"][: state["scalars"]["trend_count"][0]]
+    terms = terms[(terms["owner"] == SHARED) & (terms["order"] == len(factors))]
+    return any(set(zip(t["input"][: t["order"]], t["function"], strict=False)) == set(factors) for t in terms)

@@ -1,0 +1,94 @@
+"""The monotone scales that the output may be modelled on, among which the sampler moves."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from engine.arrays import Array
+from engine.models.adaptive.kernels.layout import EXACT, SPIKE, Warps
+from engine.models.adaptive.outcome import Outcome
+
+_STEPS = 48
+
+
+class Family(NamedTuple):
+    """Neighbouring rows are similar warps."""
+
+    name: str
+    share: float  # of the prior
+    values: Array  # (warps, knots)
+    slopes: Array
+
+
+def _families(outcome: Outcome) -> Iterator[Family]:
+    y, ones = outcome.knots[None], np.ones((1, len(outcome.knots)))
+    low, high, middle = y[0, 0], y[0, -1], np.interp(0.5, outcome.shares, y[0])
+    yield Family("its own scale", 0.4, y - middle, ones)
+    if y.size < 3:
+        return
+    if outcome.levels is not None:
+        yield Family("normal scores", 0.3, ndtri(outcome.shares)[None], ones)
+    least, most = sorted([abs(low), abs(high)])
+    if low * np.sign(high) >= 0 and most > 1.2 * least:
+        sign, size = np.sign(low + high), abs(y) / most
+        powers = np.arange(-19.5, 40)[:, None] / 20
+        yield Family("a log scale", 0.2, sign * np.log(size), 1 / (size * most))
+        yield Family("a power scale", 0.15, sign * size**powers / powers, size ** (powers - 1) / most)
+    near = np.quantile(y, [0.05, 0.95])
+    above = y - low + np.geomspace((near[0] - low) / 4, 3 * (high - low), _STEPS)[:, None]
+    under = high - y + np.geomspace((high - near[1]) / 4, 3 * (high - low), _STEPS)[:, None]
+    yield Family("a shifted log scale", 0.08, np.log(above), 1 / above)
+    yield Family("a reflected log scale", 0.07, -np.log(under), 1 / under)
+    yield Family("a logit scale", 0.05, np.log(above / under), 1 / above + 1 / under)
+    bends = np.geomspace(np.ptp(np.quantile(y, [0.4, 0.6])) / 4, high - low, _STEPS)[:, None]
+    yield Family("an asinh scale", 0.05, np.arcsinh((y - middle) / bends), 1 / np.hypot(y - middle, bends))
+
+
+class Candidates:
+    """Every warp that is defined on the runs, standardised and tabulated at the outcome's knots."""
+
+    def __init__(self, outcome: Outcome, learn: bool) -> None:
+        self._outcome = outcome
+        with np.errstate(all="ignore"):
+            families = list(_families(outcome))[: None if learn else 1]
+            values, spreads = _standardise(np.vstack([family.values for family in families]), outcome.shares)
+            slopes = np.vstack([family.slopes for family in families]) / spreads
+            log_slopes = np.log(slopes if outcome.levels is None else np.diff(values))
+        usable = np.isfinite(values).all(axis=1) & np.isfinite(log_slopes).all(axis=1)
+        values, self._log_slopes = values[usable], log_slopes[usable]
+        counts = self._counts(slice(None))
+        stretches = self._log_slopes @ counts / max(counts.sum(), 1)
+        self._stretches = stretches - stretches.max()
+        ends = np.exp(self._stretches)[:, None] + 1e-9  # censored values lie here, and stretch as the noise does
+        self.values = np.hstack([values[:, :1] - ends, values, values[:, -1:] + ends])
+        shares = np.concatenate([np.full(len(f.values), f.share / len(f.values)) for f in families])[usable]
+        self._shares = shares / shares.sum()
+        self.names = np.concatenate([[family.name] * len(family.values) for family in families])[usable]
+
+    def _counts(self, rows: Array | slice) -> Array:
+        """How many of the runs each log slope applies to: at a knot, or across a bounded level."""
+        outcome, size = self._outcome, len(self._outcome.knots)
+        if outcome.levels is not None:
+            return np.bincount(outcome.segments[rows], minlength=size + 1)[1:-1]
+        nearest = outcome.segments[rows] - (outcome.fractions[rows] < 0.5)
+        return np.bincount(nearest[outcome.ties[rows] == EXACT], minlength=size)
+
+    def on(self, rows: Array) -> Warps:
+        counts = self._counts(rows)
+        bounded = self._log_slopes @ counts
+        censored = np.count_nonzero(self._outcome.ties[rows] < SPIKE) - counts.sum()
+        density_terms = bounded * (self._outcome.levels is None)
+        return Warps(self.values, bounded + censored * self._stretches, density_terms, self._stretches, self._shares)
+
+
+def _standardise(values: Array, shares: Array) -> tuple[Array, Array]:
+    """Match each warp to the normal scores, as a probability plot does; unlike moments, that survives censoring."""
+    scores = ndtri(shares)
+    if len(shares) == 1:
+        return scores[None], np.ones((1, 1))
+    weights = np.gradient(shares) / np.gradient(shares).sum()
+    offsets = scores - weights @ scores
+    spreads = (values @ (weights * offsets) / (weights @ offsets**2))[:, None]
+    return (values - (values @ weights)[:, None]) / spreads + weights @ scores, spreads
