@@ -101,7 +101,7 @@ def outflow(inputs: Arrays, letter: str, chain: Sequence[Nuclide], times: Array)
         flux = _along_chain(lambda rate: leach / rate, [s + leach + decay for decay in decays], decays, held)
         for layer, dispersion in enumerate(DISPERSION, 1):
             flux = _cross(flux, s, chain, x[f"R_{letter}{layer}"], x[f"v{layer}"], x[f"l{layer}"], dispersion)
-        return sum(nuclide.dose_factor * part for nuclide, part in zip(chain, flux, strict=True))
+        return np.sum([nuclide.dose_factor * part for nuclide, part in zip(chain, flux, strict=True)], axis=0)
 
     return _invert(transform, times - inputs["T"][:, None])
 

@@ -143,7 +143,7 @@ class _Source:
         if name == "pulse":
             usable = np.isin(values, (0, 1))
         else:
-            usable = np.isfinite([score_of(law.marginals[name], values) for law in self.laws.values()]).all(axis=0)
+            usable = np.isfinite(sum(score_of(law.marginals[name], values) for law in self.laws.values()))
         if column.levels or not usable.all():
             raise InputError(
                 f"Row {np.argmin(usable) + 1} of the design, column {name!r}: the model cannot take this value. "

@@ -42,7 +42,7 @@ class ParameterLaw:
         waiting = np.arange(count)
         for _ in range(MOST_REDRAWS):
             drawn = centre[:, waiting] + spread @ random.standard_normal((len(free), len(waiting)))
-            residuals[np.ix_(free, waiting)] = drawn
+            residuals[np.ix_(np.array(free, int), waiting)] = drawn
             waiting = waiting[self._rejected(residuals[:, waiting], free)]
             if not len(waiting):
                 return {name: self._values(name, residuals) for name in self.names} | given
@@ -53,7 +53,7 @@ class ParameterLaw:
         return value_at(self.marginals[name], self.mean[index] + self.sd[index] * residuals[index])
 
     def _rejected(self, residuals: Array, free: list[int]) -> Array:
-        rejected = self._reject_outliers & (np.abs(residuals[free]) > 2).any(axis=0)
+        rejected = self._reject_outliers & (np.abs(residuals[free]).max(axis=0, initial=0) > 2)
         if self._reject_early:
             middle, gamma, period = (self._values(name, residuals) for name in ("D0_max_p", "gamma", "Tp"))
             rejected |= middle < gamma * period / 2
