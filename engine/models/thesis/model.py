@@ -18,7 +18,7 @@ from engine.models.thesis.law import ThesisLaw
 from engine.models.thesis.priors import ThesisPriors
 from engine.runs.sample import Sample
 
-MOST_STICKS = 100_000  # needing more is an error, never a truncation
+MOST_STICKS = 50_000  # needing more is an error, never a truncation
 _PRIOR_DEPTH = 1000
 _BLOCK = 4096  # runs whose predictive mixtures are held at once
 
