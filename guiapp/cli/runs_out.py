@@ -16,8 +16,11 @@ def add_seed_and_out(parser: argparse.ArgumentParser) -> None:
 
 
 def write_runs(table: "Table", path: str) -> None:
-    from engine.runs.reading import csv_text
+    from engine.runs.writing import csv_text, write_csv
 
     for warning in table.warnings:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
-    write(path, csv_text(table))
+    if path == "-":
+        write(path, csv_text(table))
+    else:
+        write_csv(table, path)
