@@ -1,45 +1,101 @@
-"""Opening runs."""
+"""Opening runs: from files, or from arrays in memory."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from engine.jobs import Job, Progress, finish
-from engine.runs.interpretation import interpret
+from engine.errors import InputError
+from engine.jobs import Job, finish
+from engine.runs.combining import append, join
+from engine.runs.files.opening import read_file
+from engine.runs.interpretation import interpret, interpreting, raw_of
+from engine.runs.kinds import category
+from engine.runs.limits import COLUMNS, ROWS
 from engine.runs.options import ImportOptions
 from engine.runs.table import Column, Raw, Table
+from engine.runs.wording import counted, quoted
+from engine.runs.writing import csv_text, write_csv
 
+__all__ = ["append_runs", "appending_runs", "csv_text", "read_runs", "reading_runs", "table_from", "write_csv"]
+
+Paths = str | Path | Sequence[str | Path]
 AUTOMATIC = ImportOptions()
 
 
-def reading_runs(paths: Sequence[str | Path], options: ImportOptions = AUTOMATIC) -> Job[Table]:
-    yield Progress("Reading")
-    return interpret(table_from(pd.concat([pd.read_csv(path) for path in paths], axis=1)), options)
-
-
-def read_runs(paths: Sequence[str | Path], options: ImportOptions = AUTOMATIC) -> Table:
+def read_runs(paths: Paths, options: ImportOptions = AUTOMATIC) -> Table:
+    """Read a file of runs, or several to be joined side by side."""
     return finish(reading_runs(paths, options))
 
 
+def reading_runs(paths: Paths, options: ImportOptions = AUTOMATIC) -> Job[Table]:
+    """`read_runs` as a job."""
+    raw = yield from _joined(_listed(paths), options)
+    return (yield from interpreting(raw, options))
+
+
+def append_runs(table: Table, paths: Paths, options: ImportOptions | None = None) -> Table:
+    """Add runs, with columns matched by name. A table joined from several files takes as many at a time."""
+    return finish(appending_runs(table, paths, options))
+
+
+def appending_runs(table: Table, paths: Paths, options: ImportOptions | None = None) -> Job[Table]:
+    """`append_runs` as a job. The options default to the table's own."""
+    options, raw, files = options or table.options, raw_of(table), _listed(paths)
+    at_a_time = sum(not source.appended for source in raw.sources) or 1
+    if len(files) % at_a_time:
+        at_a_time = 1
+    for start in range(0, len(files), at_a_time):
+        raw = append(raw, (yield from _joined(files[start : start + at_a_time], options)))
+    return (yield from interpreting(raw, options))
+
+
 def table_from(data: Any, outputs: Sequence[str] = ()) -> Table:
-    columns = []
-    for name, values in pd.DataFrame(data).items():
-        if values.dtype.kind in "biuf":
-            columns.append(
-                Column(name, values.to_numpy(float), kind="discrete" if values.nunique() < 9 else "continuous")
+    """A table from a DataFrame, or from a mapping of names to arrays. Other roles are proposed as for a file."""
+    COLUMNS.check(len(data.keys()), "The table")
+    columns = tuple(_column(str(name), values) for name, values in data.items())
+    if not columns or not len(columns[0].values):
+        raise InputError("The table has no runs.")
+    if len({column.name for column in columns}) < len(columns):
+        raise InputError("Two columns have the same name. Give each a name of its own.")
+    for column in columns:
+        if len(column.values) != len(columns[0].values):
+            raise InputError(
+                f"{quoted(column.name)} has {counted(len(column.values), 'value')} but {quoted(columns[0].name)} has "
+                f"{len(columns[0].values):,}. Every column needs one value per run."
             )
-        else:
-            codes, levels = pd.factorize(values, sort=True)
-            columns.append(Column(name, np.where(codes < 0, np.nan, codes), kind="category", levels=tuple(levels)))
-    return interpret(Raw(tuple(columns)), ImportOptions(roles=dict.fromkeys(outputs, "output")))
+    names = [Table(columns)[name].name for name in ([outputs] if isinstance(outputs, str) else outputs)]
+    return interpret(Raw(columns), ImportOptions(roles=dict.fromkeys(names, "output")))
 
 
-def csv_text(table: Table) -> str:
-    return pd.DataFrame({column.name: column.values for column in table.columns}).to_csv(index=False)
+def _listed(paths: Paths) -> list[Path]:
+    if not (files := [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]):
+        raise InputError("No file was given. Name at least one file of runs.")
+    return files
 
 
-def write_csv(table: Table, path: str | Path) -> None:
-    Path(path).write_text(csv_text(table))
+def _joined(paths: list[Path], options: ImportOptions) -> Job[Raw]:
+    parts = []
+    for path in paths:
+        parts.append((yield from read_file(path, options)))
+    return join(parts)
+
+
+def _column(name: str, data: Any) -> Column:
+    values = np.asarray(data)
+    if values.ndim != 1 or values.dtype.kind == "c":
+        raise InputError(f"{quoted(name)} must hold one real number or text per run.")
+    ROWS.check(len(values), quoted(name))
+    if values.dtype.kind in "biuf" and str(getattr(data, "dtype", "")) != "category":
+        return Column(name, np.ma.filled(np.ma.array(data if np.ma.isMA(data) else values, float, copy=True), np.nan))
+    import pandas as pd
+
+    codes, labels = pd.factorize(pd.Series(data))
+    column = category(name, np.where(codes < 0, np.nan, codes), [str(label).strip() for label in labels])
+    if str(labels.dtype) != "category" and all(
+        isinstance(label, int | float | np.number | np.bool_) for label in labels
+    ):
+        return replace(column, values=np.array([*labels, np.nan], float)[codes], kind="continuous", levels=())
+    return column

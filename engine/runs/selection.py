@@ -1,15 +1,24 @@
 """Which runs and columns of a table to analyse."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from engine.errors import InputError
+from engine.jobs import Job, Progress, finish
 from engine.record import Record
-from engine.runs.interpretation import interpret
+from engine.runs.failures import FAILURE
+from engine.runs.formulas import evaluate, meeting
+from engine.runs.interpretation import interpreting
+from engine.runs.kinds import with_kind
+from engine.runs.limits import INPUTS, OUTPUTS
+from engine.runs.options import Role
 from engine.runs.sample import Sample
-from engine.runs.table import Exclusion, Table
+from engine.runs.screening import Screen
+from engine.runs.steps import series_of
+from engine.runs.table import Column, Table
+from engine.runs.wording import counted, listed, quoted
 
-FAILURE = "failed"  # the name under which failure itself is a yes/no output
+__all__ = ["FAILURE", "Derived", "Selection", "arrange", "select", "selecting"]
 
 
 class Derived(Record):
@@ -20,7 +29,7 @@ class Derived(Record):
 
 
 class Selection(Record):
-    """Left empty, `outputs` and `inputs` are the columns proposed for those roles."""
+    """Left empty, `outputs` and `inputs` are the columns proposed for those roles. Derived columns are outputs."""
 
     outputs: tuple[str, ...] = ()  # columns, series, derived outputs, or FAILURE
     inputs: tuple[str, ...] = ()
@@ -29,15 +38,97 @@ class Selection(Record):
 
 
 def select(table: Table, selection: Selection) -> list[Sample]:
-    """One sample per output."""
-    roles = table.options.roles | dict.fromkeys(selection.outputs, "output")
-    table = interpret(table, table.options.model_copy(update={"roles": roles}))
-    inputs = [table[name] for name in selection.inputs] or table.with_role("input")
-    samples = []
-    for output in [table[name] for name in selection.outputs] or table.with_role("output"):
-        keep = np.all([np.isfinite(column.values) for column in (*inputs, output)], axis=0)
-        *kept, y = (replace(column, values=column.values[keep]) for column in (*inputs, output))
-        points = np.unique(np.column_stack([column.values for column in kept]), axis=0, return_inverse=True)[1]
-        left_out = () if keep.all() else (Exclusion(reason="missing", runs=(np.flatnonzero(~keep) + 1).tolist()),)
-        samples.append(Sample(tuple(kept), y, points, left_out))
+    """One sample per output, and one per time step of a series."""
+    return finish(selecting(table, selection))
+
+
+def selecting(table: Table, selection: Selection) -> Job[list[Sample]]:
+    """`select` as a job."""
+    table = yield from _arranging(table, selection)
+    outputs = _named(table, selection.outputs) or [c for c in table.with_role("output") if len(c.levels) <= 2]
+    inputs = _inputs(table, selection, outputs)
+    OUTPUTS.check(len(outputs), "The selection")
+    screen = Screen(table, inputs, {formula: meeting(formula, table) for formula in selection.filters})
+
+    samples: list[Sample] = []
+    skipped: dict[str, InputError] = {}
+    for index, output in enumerate(outputs):
+        yield Progress("Selecting runs", index / len(outputs))
+        try:
+            samples.append(screen.sample(output))
+        except InputError as error:
+            skipped[output.name] = error
+    for name in selection.outputs:  # a series may have unusable steps, but not only those
+        if all(column.name in skipped for column in _named(table, [name])):
+            raise skipped[_named(table, [name])[-1].name]
+    if not samples:
+        raise skipped[outputs[-1].name]
+    if skipped:
+        note = f"Skipped {listed(skipped)}: constant, or with too few usable runs."
+        samples[0] = replace(samples[0], warnings=(*samples[0].warnings, note))
     return samples
+
+
+def arrange(table: Table, selection: Selection) -> Table:
+    """The table as the selection sees it: named columns in their roles, then derived outputs and FAILURE as columns."""
+    return finish(_arranging(table, selection))
+
+
+def _arranging(table: Table, selection: Selection) -> Job[Table]:
+    computed = {FAILURE, *(derived.name for derived in selection.derived)} - set(table.names)
+    outputs = [_key(table, name) for name in selection.outputs if name not in computed]
+    inputs = [_key(table, name) for name in selection.inputs if name not in computed]
+    if both := [quoted(name) for name in selection.inputs if name in computed or _key(table, name) in outputs]:
+        raise InputError(f"{listed(both)} cannot be both an input and an output. Choose one role.")
+    roles: dict[str, Role] = {**dict.fromkeys(inputs, "input"), **dict.fromkeys(outputs, "output")}
+    if any(column.role != role or column.unclear for name, role in roles.items() for column in _named(table, [name])):
+        options = table.options.model_copy(update={"roles": table.options.roles | roles})
+        table = yield from interpreting(table, options)
+
+    if FAILURE in computed:
+        role: Role = "output" if FAILURE in selection.outputs else "ignored"
+        failure = Column(FAILURE, table.failed.astype(float), role, "discrete", reason="it says whether the run failed")
+        table = replace(table, columns=(*table.columns, failure))
+    for derived in selection.derived:
+        if derived.name in table or not derived.name.strip():
+            raise InputError(f"A derived output cannot be named {quoted(derived.name)}. Give it a name of its own.")
+        column = Column(derived.name, evaluate(derived.expression, table), "output", reason=f"= {derived.expression}")
+        table = replace(table, columns=(*table.columns, with_kind(column)))
+    return table
+
+
+def _key(table: Table, name: str) -> str:
+    """The exact name of the column or series that the user means."""
+    return name if name not in table and _steps_of(table, name) else table[name].name
+
+
+def _steps_of(table: Table, name: str) -> list[Column]:
+    steps = {c: series[1] for c in table.columns if (series := series_of(c.name)) and series[0] == name}
+    return sorted(steps, key=steps.__getitem__)
+
+
+def _named(table: Table, names: Sequence[str]) -> list[Column]:
+    groups = ([table[name]] if name in table else _steps_of(table, name) or [table[name]] for name in names)
+    return list(dict.fromkeys(column for group in groups for column in group))
+
+
+def _inputs(table: Table, selection: Selection, outputs: list[Column]) -> list[Column]:
+    """In the table's order."""
+    named = set(_named(table, selection.inputs))
+    inputs = [column for column in table.columns if (column in named if named else column.role == "input")]
+    if not outputs:
+        constant = [quoted(column.name) for column in table.with_role("constant")]
+        cause = f"; {listed(constant)} never change{'s' * (len(constant) == 1)}" if constant else ""
+        raise InputError(f"No column looks like an output that varies{cause}. Name one with --output.")
+    if not named and (unclear := [column for column in table.columns if column.unclear]):
+        raise InputError(
+            f"It is unclear whether {quoted(unclear[0].name)} is an input or another output: {unclear[0].reason}. "
+            "Name the inputs with --input, or name it with --output or --ignore."
+        )
+    if not inputs:
+        raise InputError(
+            f"No column looks like an input among the {counted(table.runs, 'run')}. Name the inputs with --input, "
+            "or add the file that holds them."
+        )
+    INPUTS.check(len(inputs), "The selection")
+    return inputs

@@ -20,6 +20,7 @@ class StoredColumn(Record):
     unit: str
     reason: str
     unclear: bool
+    source: int = 0
 
 
 class StoredTable(Record):
@@ -71,6 +72,8 @@ def restore(record: StoredTable, arrays: Arrays) -> Table:
         raise InputError("The stored runs have no columns. Open the source files again.")
     raw = Raw(restored(record.raw_columns), record.sources, record.raw_notes) if record.raw_columns else None
     columns = restored(record.columns)
+    if any(not 1 <= run <= len(columns[0].values) for failure in record.failures for run in failure.runs):
+        raise InputError("The stored list of failed runs is damaged. Open the source files again.")
     return Table(columns, record.sources, record.warnings, record.failures, record.step_column, record.options, raw)
 
 

@@ -1,8 +1,12 @@
 """A table of runs, as it was understood."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+
+import numpy as np
 
 from engine.arrays import Array
 from engine.errors import InputError
@@ -24,6 +28,7 @@ class Column:
     unit: str = ""
     reason: str = ""  # why it has this role
     unclear: bool = False  # the role is a guess that the user must confirm
+    source: int = 0  # which of the joined files it came from
 
 
 class Source(Record):
@@ -41,6 +46,7 @@ class Source(Record):
     rows: int = 0
     first_lines: tuple[str, ...] = ()
     appended: bool = False
+    rows_before: int = 0  # in the table that it was appended to
 
 
 class Exclusion(Record):
@@ -79,6 +85,14 @@ class Table:
     def failed_runs(self) -> int:
         return sum(len(failure.runs) for failure in self.failures)
 
+    @cached_property
+    def failed(self) -> Array:
+        """Whether each run failed."""
+        failed = np.zeros(self.runs, bool)
+        for failure in self.failures:
+            failed[np.array(failure.runs, int) - 1] = True
+        return failed
+
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._by_name)
@@ -90,11 +104,24 @@ class Table:
         return name in self._by_name
 
     def __getitem__(self, name: str) -> Column:
+        """By its name or, where only one column fits, by that name in another case or without its unit."""
         if name in self:
             return self._by_name[name]
+        if len(fitting := [column for column in self.columns if _plain(name) in _aliases(column)]) == 1:
+            return fitting[0]
         nearest = get_close_matches(name, self.names) or self.names[:12]
         raise InputError(f"There is no column named {name!r}. Did you mean one of {', '.join(map(repr, nearest))}?")
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def _aliases(column: Column) -> set[str]:
+    name = _plain(column.name)
+    aliases = {name, _plain(f"{name} [{column.unit}]"), re.sub(r" [\[(][^\[(]*[\])]$", "", name)}
+    return aliases | set(name.split(" - ", 1)) if re.match(r"p\d+ - ", name) else aliases  # as ANSYS names them

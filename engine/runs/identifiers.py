@@ -1,0 +1,77 @@
+"""Recognising the columns that only label runs: counters, seeds and names."""
+
+import re
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.runs.dependence import follows_trend
+from engine.runs.kinds import few_levels
+from engine.runs.table import Column
+
+_NUMBERED = r"( ?(no|nr|num|number|id|idx|index))?"
+_SEED = re.compile(rf"((random|rng|rand|prng|master|run|sim|simulation|noise) ?)?seed{_NUMBERED}( ?\d+)?")
+_RUN = re.compile(
+    rf"(run|rep|replicate|replication|repetition|reali[sz]ation|trial|sim|simulation|eval){_NUMBERED}"
+    r"|id|uuid|index|idx|unnamed 0"
+)
+# These may also name an input with a few levels, such as a load case or a material.
+_MAYBE_RUN = re.compile(rf"((design )?point|case|sample|row|job|iteration|iter|experiment|no|nr|){_NUMBERED}|.* id")
+
+
+def plain_name(name: str) -> str:
+    """Lower-case words: "RunID" and "[run-id]" both give "run id"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def has_id_name(name: str) -> bool:
+    plain = plain_name(name)
+    return any(pattern.fullmatch(plain) for pattern in (_SEED, _RUN, _MAYBE_RUN))
+
+
+def is_seed_name(name: str) -> bool:
+    return bool(_SEED.fullmatch(plain_name(name)))
+
+
+def named_id(column: Column) -> str | None:
+    """Why the column is an id, if its name or its text says so."""
+    values, plain = column.values, plain_name(column.name)
+    if is_seed_name(column.name):
+        return "its name says that it is a seed"
+    if (len(column.levels) > 20 and len(column.levels) > len(values) / 2) or len(column.levels) == len(values) > 5:
+        return "its text differs from run to run"
+    if not _is_whole(values):
+        return None
+    if _RUN.fullmatch(plain) or (_MAYBE_RUN.fullmatch(plain) and few_levels(values, min(19, len(values) - 1)) is None):
+        return "its name says that it numbers the runs"
+    return None
+
+
+def unnamed_id(column: Column, outputs: list[Column]) -> str | None:
+    """Why the column is an id, if it looks like a counter or a seed and no output follows it as it would a sweep."""
+    values = column.values
+    if column.kind == "category" or not _is_whole(values):
+        return None
+    low, high = values.min(), values.max()
+    if low in (0, 1) and min(20, len(values) - 1) <= high <= len(values) and _counts_up(values):
+        reason = "it counts upwards, and the output shows no trend along it"
+    elif 0 <= low < high / 5 and high > 1e8 and _is_scattered(values[:1000]):
+        reason = "it looks like a random seed, and the output shows no trend along it"
+    else:
+        return None
+    return None if any(follows_trend(output.values, values) for output in outputs[-5:]) else reason
+
+
+def _is_whole(values: Array) -> bool:
+    return all(np.all(np.isnan(part) | (part == np.round(part))) for part in (values[:100], values))
+
+
+def _counts_up(values: Array) -> bool:
+    """Each number about equally often, and mostly in order or in cycles."""
+    counts = np.bincount((values - values.min()).astype(int))
+    jumps = np.abs(np.diff(values))
+    return counts.min() >= max(1, counts.max() / 2) and np.mean(jumps[jumps > 0] <= 2) > 0.7
+
+
+def _is_scattered(values: Array) -> bool:
+    return len(np.unique(values % 10)) > 5 and len(np.unique(values)) >= 20

@@ -1,0 +1,151 @@
+"""Turning a table's columns into samples: which runs are usable, and what the user should know about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.runs.dependence import subsample
+from engine.runs.failures import exclusion, failure_warning
+from engine.runs.kinds import is_constant
+from engine.runs.relations import relation_warnings
+from engine.runs.sample import Sample
+from engine.runs.steps import series_of
+from engine.runs.table import Column, Exclusion, Table
+from engine.runs.wording import counted, listed, number_text, numbered, quoted
+
+FEWEST_RUNS = 20
+_ENOUGH_POINTS = 20  # however many inputs there are
+
+
+@dataclass(frozen=True, eq=False)
+class _Design:
+    """The inputs of a set of runs, shared by every output that has a value in just those runs."""
+
+    inputs: tuple[Column, ...]
+    x: Array
+    points: Array
+    exclusions: tuple[Exclusion, ...]
+    warnings: tuple[str, ...]
+
+
+class Screen:
+    """Makes one sample after another from the same inputs and filters."""
+
+    def __init__(self, table: Table, inputs: Sequence[Column], filters: dict[str, Array]) -> None:
+        self.table, self.inputs = table, inputs
+        self.eligible = np.ones(table.runs, bool)
+        self.exclusions: list[Exclusion] = []
+        self._designs: dict[bytes, _Design] = {}
+        for formula, holds in filters.items():
+            self._require(f"outside the filter {formula}", holds)
+        for column in inputs:
+            self._require(f"no finite value of the input {column.name}", np.isfinite(column.values))
+
+    def sample(self, output: Column) -> Sample:
+        keep = self.eligible & np.isfinite(output.values)
+        if (runs := int(keep.sum())) < FEWEST_RUNS:
+            left_out = f" ({self.table.runs - runs:,} more failed or are left out)" * (runs < self.table.runs)
+            raise InputError(
+                f"{quoted(output.name)} has only {counted(runs, 'usable run')}{left_out}. "
+                f"At least {FEWEST_RUNS} runs are needed, and 100 or more to rank inputs with any confidence."
+            )
+        output = _numeric(_kept(output, keep))
+        if is_constant(output.values):
+            raise InputError(
+                f"The output {quoted(output.name)} is constant: it is {number_text(output.values[0])} in all "
+                f"{runs:,} usable runs. An output that varies is needed: choose another, or vary the inputs more."
+            )
+        if (key := np.packbits(keep).tobytes()) not in self._designs:
+            self._designs[key] = self._design(keep, output.name)
+        design = self._designs[key]
+        warnings = (*design.warnings, *_wild_warning(output, keep))
+        series, time = series_of(output.name) or (None, None)
+        sample = Sample(design.inputs, output, design.points, design.exclusions, warnings, time, series)
+        vars(sample)["x"] = design.x  # fills the cached property, so that outputs share one matrix
+        return sample
+
+    def _require(self, reason: str, holds: Array) -> None:
+        if not holds[self.eligible].all():
+            self.exclusions.append(exclusion(reason, np.flatnonzero(self.eligible & ~holds)))
+            self.eligible &= holds
+
+    def _design(self, keep: Array, output: str) -> _Design:
+        kept = [_kept(column, keep) for column in self.inputs]
+        inputs = tuple(column for column in kept if not is_constant(column.values))
+        points = _design_points(inputs) if inputs else np.zeros(1, int)
+        needed = min(max(2, len(inputs) + 1), _ENOUGH_POINTS)
+        if points.max() + 1 < needed:
+            raise InputError(
+                f"The usable runs of {quoted(output)} are at only {counted(points.max() + 1, 'design point')} "
+                f"(distinct settings of the inputs). At least {needed} are needed: vary the inputs more."
+            )
+        warnings = relation_warnings(inputs)
+        if constant := [column.name for column in kept if column not in inputs]:
+            warnings.append(f"Left out {listed(constant)}, with only one value in the usable runs.")
+
+        exclusions, lacking = list(self.exclusions), self.eligible & ~keep
+        if (failed := lacking & self.table.failed).any():
+            for failure in self.table.failures:
+                rows = np.array(failure.runs) - 1
+                exclusions += [exclusion(failure.reason, rows[failed[rows]])] if failed[rows].any() else []
+            warnings += failure_warning(failed[self.eligible], [_kept(c, self.eligible) for c in self.inputs])
+        if len(rows := np.flatnonzero(lacking & ~failed)):
+            ended = self.table.step_column and series_of(output)
+            exclusions.append(
+                exclusion("not recorded at this step" if ended else "no finite value of the output", rows)
+            )
+        x = np.column_stack([column.values for column in inputs])
+        return _Design(inputs, x, points, tuple(exclusions), tuple(warnings))
+
+
+def _kept(column: Column, keep: Array) -> Column:
+    """The column in the kept runs, with only the levels that occur there."""
+    if keep.all():
+        return column
+    if not column.levels:
+        return replace(column, values=column.values[keep])
+    used, codes = np.unique(column.values[keep], return_inverse=True)
+    return replace(column, values=codes.astype(float), levels=tuple(column.levels[int(code)] for code in used))
+
+
+def _numeric(output: Column) -> Column:
+    """Two categories make a yes/no output. More have no order, and so no distribution function."""
+    if len(output.levels) > 2:
+        raise InputError(
+            f"The output {quoted(output.name)} holds {len(output.levels):,} categories. Analyse one at a time, with "
+            f"a derived output such as `{output.name}` == {quoted(output.levels[0])}."
+        )
+    return replace(output, kind="discrete") if output.kind == "category" else output
+
+
+def _design_points(inputs: Sequence[Column]) -> Array:
+    """Numbered in order of first appearance."""
+    points = np.zeros(len(inputs[0].values), int)
+    for column in sorted(inputs, key=lambda column: column.kind != "continuous"):
+        levels, codes = np.unique(column.values, return_inverse=True)
+        if len(levels) == len(points):
+            return np.arange(len(points))
+        _, first, points = np.unique(points * len(levels) + codes, return_index=True, return_inverse=True)
+        if len(first) == len(points):
+            break
+    return np.argsort(np.argsort(first))[points]
+
+
+def _wild_warning(output: Column, keep: Array) -> list[str]:
+    """Values cut off from the rest by a gap many times wider than all the rest; a long tail has no such gap."""
+    values = output.values / 2  # so that differences stay finite
+    centre = np.median(values[subsample(len(values), 1001)])
+    distance = np.abs(values - centre)
+    count = max(3, len(values) // 20)
+    largest = np.sort(np.partition(distance, -count - 1)[-count - 1 :])
+    gaps = np.flatnonzero((largest[1:] / 30 > largest[:-1]) & (largest[:-1] > 0))
+    if not len(gaps):
+        return []
+    wild = np.flatnonzero(keep)[distance > largest[gaps[0]]] + 1
+    return [
+        f"{quoted(output.name)} is wildly far from its other values in {numbered('run', wild)} "
+        f"(reaching {output.values[distance.argmax()]:.3g}). Such runs are kept; if they failed, filter them out."
+    ]

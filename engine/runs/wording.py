@@ -1,0 +1,30 @@
+"""Small helpers for messages."""
+
+from collections.abc import Collection
+from itertools import islice
+
+
+def listed(items: Collection[object], most: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    shown = [str(item) for item in islice(items, most)]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def numbered(noun: str, numbers: Collection[object]) -> str:
+    """Such as "line 3", or "lines 3 and 8"."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers)}"
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value)).removesuffix(".0")

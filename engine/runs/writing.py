@@ -1,0 +1,48 @@
+"""Writing runs as a CSV that reads back exactly."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from engine.files import replacing
+from engine.runs.files.spelling import FORMULA, is_number
+from engine.runs.table import Column, Table
+
+_BLOCK_CELLS = 50_000
+
+
+def csv_text(table: Table) -> str:
+    return "".join(_blocks(table))
+
+
+def write_csv(table: Table, path: str | Path) -> None:
+    with replacing(Path(path)) as file:
+        file.writelines(block.encode() for block in _blocks(table))
+
+
+def _blocks(table: Table) -> Iterator[str]:
+    yield ",".join(_text(column.name) for column in table.columns) + "\n"
+    labels = [[_text(level) for level in column.levels] for column in table.columns]
+    size = max(1, _BLOCK_CELLS // len(table.columns))
+    for start in range(0, table.runs, size):
+        cells = [
+            _cells(column, slice(start, start + size), texts)
+            for column, texts in zip(table.columns, labels, strict=True)
+        ]
+        yield "".join(",".join(row) + "\n" for row in zip(*cells, strict=True))
+
+
+def _cells(column: Column, rows: slice, labels: list[str]) -> list[str]:
+    values = np.asarray(column.values[rows], float).tolist()
+    if labels:
+        return [labels[int(code)] if code == code else "NaN" for code in values]
+    return [repr(value).removesuffix(".0") if value == value else "NaN" for value in values]
+
+
+def _text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running text as a formula. Reading takes it off again."""
+    if FORMULA.match(text) and not is_number(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,;"\t\r\n]', text) else text
