@@ -1,14 +1,36 @@
-"""Writing files so that a failure never costs the old contents."""
+"""Reading small files of settings, and writing files so that a failure never costs the old contents."""
 
 import os
 import secrets
 import shutil
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from engine.errors import InputError
+
+MOST_SETTINGS_BYTES = 16 * 2**20
+
+
+def read_small(path: str | Path) -> bytes:
+    """The contents of a file of settings."""
+    try:
+        with open(path, "rb") as file:
+            contents = file.read(MOST_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(contents) > MOST_SETTINGS_BYTES:
+        raise InputError(f"{path} is larger than {MOST_SETTINGS_BYTES // 2**20} MB. Check that it is the right file.")
+    return contents
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_small(path).decode("utf-8-sig"))
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}. Correct it and try again.") from error
 
 
 @contextmanager

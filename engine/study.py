@@ -43,6 +43,11 @@ class Settings(Record):
     sampling: Sampling = Field(default_factory=Sampling)
     seed: int = Field(0, ge=0)
 
+    def in_force(self) -> "Settings":
+        """These settings, with those that the chosen model ignores put back to their defaults."""
+        ignored = {"adaptive", "thesis"} - {self.model} | ({"sampling"} if self.model == "direct" else set())
+        return Settings(**{name: value for name, value in self if name not in ignored})
+
 
 @dataclass(frozen=True, eq=False)
 class Study:

@@ -1,6 +1,5 @@
 """What the user states about the inputs, and the TOML file that holds it."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -9,11 +8,10 @@ from pydantic import Field, ValidationError, model_validator
 
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.files import replacing
+from engine.files import read_toml, replacing
 from engine.inputs.marginals import FAMILIES, Marginal
-from engine.record import Record
+from engine.record import Record, explain
 
-_MAX_BYTES = 20_000_000
 _MAX_INPUTS = 500
 
 
@@ -72,16 +70,7 @@ class Declared(Record):
 
 def read_declared(path: Path) -> Declared:
     """Read one table per input: its `family` and parameters, and optionally `correlation` and `observed_with`."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-        if len(data) > _MAX_BYTES:
-            raise InputError(f"{path} is larger than {_MAX_BYTES // 10**6} MB. Choose a file of input distributions.")
-        tables = tomllib.loads(data.decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name.") from error
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}. Correct it and try again.") from error
+    tables = read_toml(path)
     try:
         return _from_tables(tables)
     except ValueError as error:
@@ -100,18 +89,6 @@ def write_declared(declared: Declared, path: Path) -> None:
         tables[first].setdefault("observed_with", []).extend(others)
     with replacing(path) as file:
         tomli_w.dump({name: table for name, table in tables.items() if table}, file)
-
-
-def explain(error: ValueError) -> str:
-    """A failed validation in plain words."""
-    if not isinstance(error, ValidationError):
-        return str(error)
-    wording = {"missing": "is missing", "extra_forbidden": "is not a parameter"}
-    problems = []
-    for problem in error.errors()[:3]:
-        text = wording.get(problem["type"], problem["msg"].removeprefix("Value error, ").removeprefix("Input "))
-        problems.append(f"{problem['loc'][0]} {text}" if problem["loc"] else text)
-    return "; ".join(problems)
 
 
 def _from_tables(tables: dict[str, Any]) -> Declared:

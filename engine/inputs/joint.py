@@ -79,7 +79,11 @@ class InputDistribution:
         return InputDistribution(
             tuple(self.names[j] for j in kept),
             tuple(self.marginals[j] for j in kept),
-            tuple(replace(c, members=tuple(places[j] for j in c.members)) for c in self.couplings if c.members[0] in places),
+            tuple(
+                replace(c, members=tuple(places[j] for j in c.members))
+                for c in self.couplings
+                if c.members[0] in places
+            ),
             tuple(self.posteriors[j] for j in kept) if self.posteriors else (),
         )
 

@@ -32,7 +32,7 @@ def kernel(function: F) -> F:
 
 def exact_kernel(function: F) -> F:
     """A `kernel` whose arithmetic rounds exactly as NumPy's does."""
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(cache=True, fastmath=False, **_OPTIONS)(function))
 
 
 def step(function: F) -> F:

@@ -3,25 +3,37 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from engine import __version__
 from engine.errors import InputError
-from guiapp.cli import inspect, simulate
+from guiapp.cli import analyze, inspect, simulate
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="stochsense",
+        usage="stochsense [PROJECT or FILE...]\n       stochsense COMMAND ...",
         description="Sensitivity analysis of stochastic simulators. With no command, opens the window.",
     )
     parser.add_argument("--version", action="version", version=f"Stochsense {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (inspect, simulate):
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stochsense", required=True)
+    for module in (analyze, inspect, simulate):
         module.register(commands)
     return parser
 
 
+def _asks_for_window(arguments: Sequence[str]) -> bool:
+    """No arguments, or files to open. A command's name has no dot, and wins over a file of that name."""
+    return not arguments or (not arguments[0].startswith("-") and bool(Path(arguments[0]).suffix))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if _asks_for_window(arguments):
+        from guiapp.window.application import run
+
+        return run(arguments)
     options = build_parser().parse_args(arguments)
     try:
         return options.run(options) or 0

@@ -64,14 +64,13 @@ def run_program(options: argparse.Namespace) -> None:
     from engine.simulators.external.command import Command
     from engine.simulators.external.driver import Execution, run_design
     from engine.simulators.external.plan import read_design
-    from engine.simulators.validation import validated
 
     if Path(options.out).resolve() == Path(options.design).resolve():
         raise InputError(f"The results would replace the design, {options.design}. Give --out another name.")
     command = Command(
         arguments=options.arguments, templates=options.template, output_file=options.output_file, outputs=options.output
     )
-    execution = validated(Execution, {name: getattr(options, name) for name in Execution.model_fields}, "Options")
+    execution = Execution.checked({name: getattr(options, name) for name in Execution.model_fields}, "Options")
     journal = options.journal or f"{options.design if options.out == '-' else options.out}.journal"
     completed = follow(run_design(read_design(options.design), command, journal, execution, options.seed))
     _report(completed, Path(journal))

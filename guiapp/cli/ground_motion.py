@@ -124,7 +124,6 @@ def _settings(options: argparse.Namespace) -> "GroundMotion":
     from engine.simulators.ground_motion.calibration import read_calibration
     from engine.simulators.ground_motion.scenario import Scenario
     from engine.simulators.ground_motion.settings import GroundMotion, Oscillator
-    from engine.simulators.validation import validated
 
     chosen = chosen_settings(options)
     for part, kind in (("scenario", Scenario), ("oscillator", Oscillator)):
@@ -132,7 +131,7 @@ def _settings(options: argparse.Namespace) -> "GroundMotion":
     chosen["inputs"] = chosen.pop("input", ())
     if options.calibration:
         chosen["calibration"] = read_calibration(options.calibration)
-    settings = validated(GroundMotion, chosen, "Ground-motion options")
+    settings = GroundMotion.checked(chosen, "Ground-motion options")
     print(printable(settings.coefficients.description), file=sys.stderr)
     return settings
 

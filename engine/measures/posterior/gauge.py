@@ -55,7 +55,9 @@ class Gauge:
                 curves[measure.key] = np.zeros((len(law.uses), max(map(len, self.centres))))
                 for j, (_, weights), row in zip(integration.relevant, integration.rules, distances, strict=True):
                     own = self._rules[j][1]
-                    curves[measure.key][j, : len(own)] = np.interp(_middles(own), _middles(weights), row[: len(weights)])
+                    curves[measure.key][j, : len(own)] = np.interp(
+                        _middles(own), _middles(weights), row[: len(weights)]
+                    )
         return self._figures(integration), curves
 
     @cached_property

@@ -32,7 +32,10 @@ class Grid:
         chosen = (np.cumsum(weights[:-1, points], axis=0) < _PICKS).sum(axis=0), points
         knots = np.sort(means[chosen] + scales[chosen] * _SCORES)[_RANKS]
         reach, present = 2.5 * scales, weights > 0.05
-        low, high = (means - reach).min(initial=knots[0], where=present), (means + reach).max(initial=knots[-1], where=present)
+        low, high = (
+            (means - reach).min(initial=knots[0], where=present),
+            (means + reach).max(initial=knots[-1], where=present),
+        )
         knots = np.concatenate([[low], knots, [high]])
         effort = np.sqrt(np.diff(knots) * np.concatenate([[1], np.diff(_RANKS), [1]]))
         ends = np.concatenate([[0], np.cumsum(effort)])

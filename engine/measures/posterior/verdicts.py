@@ -21,7 +21,10 @@ def judge(mi: Array, effect: Array, threshold: float, dependent: bool) -> tuple[
             "once they are known, its total effect is next to zero."
         )
     if alone.mean() < 0.5:
-        return "influential", "Alone it tells little: it acts through interactions, or shows once other inputs are known."
+        return (
+            "influential",
+            "Alone it tells little: it acts through interactions, or shows once other inputs are known.",
+        )
     return "influential", ""
 
 

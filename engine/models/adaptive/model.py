@@ -73,7 +73,9 @@ class AdaptiveModel:
     def draw(self, state: Arrays) -> Arrays:
         now = state["scalars"][0]
         sizes = {"scalars": 1, "trend": now["trend_count"], "links": now["link_count"]}
-        return {name: state[name][:size].copy() for name, size in (sizes | {"components": now["component_count"]}).items()}
+        return {
+            name: state[name][:size].copy() for name, size in (sizes | {"components": now["component_count"]}).items()
+        }
 
     def law(self, draw: Arrays) -> AdaptiveLaw:
         return AdaptiveLaw(draw, self._axes, self._basis, self._outcome, self._warps.values[draw["scalars"]["warp"][0]])
@@ -87,7 +89,10 @@ class AdaptiveModel:
     def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
         scalars, y = np.concatenate([draw["scalars"] for draw in draws]), self._sample.y[self._rows]
         scales, counts = np.unique(self._warps.names[scalars["warp"]], return_counts=True)
-        warnings, notes = [], [f"The output was modelled mostly on {scales[counts.argmax()]}.", *self._outcome.describe()]
+        warnings, notes = (
+            [],
+            [f"The output was modelled mostly on {scales[counts.argmax()]}.", *self._outcome.describe()],
+        )
         if len(y) < len(self._sample.y):
             reason = "distinct" if len(y) == len(set(self._sample.points.tolist())) else "randomly chosen"
             notes.append(f"The model was fitted to {len(y):,} {reason} runs of the {len(self._sample.y):,}.")

@@ -10,10 +10,10 @@ from pathlib import Path, PurePath
 from pydantic import Field
 
 from engine.errors import InputError
+from engine.files import read_small
 from engine.record import Record
 from engine.runs.table import Column
 from engine.simulators.external.program import INPUTS_FILE, PLACEHOLDER, STDERR_FILE, STDOUT_FILE, Program
-from engine.simulators.validation import read_small
 
 OTHER_PLACEHOLDERS = ("run", "seed", "inputs", "here")
 SCRIPTS = (".py", ".r", ".jl", ".m", ".sh", ".ps1", ".pl", ".rb", ".js", ".lua", ".tcl", ".jar")

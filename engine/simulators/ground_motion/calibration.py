@@ -11,11 +11,11 @@ from pydantic import Field, model_validator
 from scipy.special import expit
 
 from engine.arrays import Array
+from engine.files import read_small
 from engine.record import Record
 from engine.simulators.ground_motion.marginal import ParameterMarginal
 from engine.simulators.ground_motion.parameters import needed
 from engine.simulators.ground_motion.scenario import TERMS, Fault, Scenario
-from engine.simulators.validation import read_small, validated
 
 
 class Regression(Record):
@@ -76,7 +76,7 @@ def published() -> Calibration:
 
 def read_calibration(path: str | Path) -> Calibration:
     """Read the JSON of a `Calibration`."""
-    return validated(Calibration, read_small(path), str(path))
+    return Calibration.checked(read_small(path), str(path))
 
 
 def correlation_matrix(regressions: tuple[Regression, ...]) -> Array:

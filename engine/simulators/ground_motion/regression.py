@@ -15,7 +15,6 @@ from engine.simulators.ground_motion.calibration import Calibration, Regression
 from engine.simulators.ground_motion.marginal import score_of
 from engine.simulators.ground_motion.parameters import PARAMETERS, PULSE, SECOND, Meaning, needed
 from engine.simulators.ground_motion.scenario import TERMS, Scenario
-from engine.simulators.validation import validated
 
 # Eqs. 5.8 to 5.10, simplest first: a term is dropped where the records cannot tell it from those before it.
 NOISE_TERMS = ("constant", "F", "Mw", "ln_R", "ln_Vs30", "Mw_squared", "R", "Vs30", "Mw_ln_R", "ln_R_squared_plus_10")
@@ -65,7 +64,7 @@ def calibrate(records: Table, anchor: float = 0.3) -> Calibration:
         "anchor": anchor,
         "with_pulse" if pulse else "without_pulse": regressions,
     }
-    return validated(Calibration, calibration, "The calibration")
+    return Calibration.checked(calibration, "The calibration")
 
 
 def fit_marginal(values: Array, meaning: Meaning) -> Marginal:
@@ -104,7 +103,7 @@ def _scenarios(records: Table, fields: Sequence[str]) -> list[Scenario]:
     faults = dict(enumerate(records["fault"].levels or ("strike-slip", "reverse")))
     rows = zip(records["fault"].values, *(_numbers(records, field) for field in fields), strict=True)
     return [
-        validated(Scenario, {"fault": faults.get(fault), **dict(zip(fields, rest, strict=True))}, f"Record {number}")
+        Scenario.checked({"fault": faults.get(fault), **dict(zip(fields, rest, strict=True))}, f"Record {number}")
         for number, (fault, *rest) in enumerate(rows, 1)
     ]
 

@@ -80,7 +80,9 @@ def _log_size_posterior(basis: Basis, chain: Chain, log_size: float, decay: floa
     total = -0.5 * (((log_size - LOG_SIZE) / LOG_SIZE_SD) ** 2 + ((decay - DECAY) / DECAY_SD) ** 2)
     for t in range(chain.scalars[0].trend_count):
         sd = trend_sd(chain.trend[t], basis, log_size, decay)
-        total -= math.log(sd) + 0.5 * (TERM_FREEDOM + 1) * math.log(TERM_FREEDOM + (chain.trend[t].coefficient / sd) ** 2)
+        total -= math.log(sd) + 0.5 * (TERM_FREEDOM + 1) * math.log(
+            TERM_FREEDOM + (chain.trend[t].coefficient / sd) ** 2
+        )
     return total
 
 

@@ -1,0 +1,62 @@
+"""A fit as a record and plain arrays, for the project file."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Arrays
+from engine.fitting.chain import Chain
+from engine.fitting.fit import Fit
+from engine.record import Record
+
+
+class StoredFit(Record):
+    order: tuple[int, ...]
+    rounds: int
+    streams: tuple[dict[str, Any], ...]  # each chain's random generator
+    trace_names: tuple[str, ...]
+
+
+def store(fit: Fit) -> tuple[StoredFit, Arrays]:
+    chains = fit.chains
+    arrays = {"traces": np.array([[list(step.values()) for step in chain.traces] for chain in chains])}
+    arrays |= _pack("states", [chain.state for chain in chains]) | _pack("posterior", [fit.posterior])
+    arrays |= _pack("draws", fit.draws) | _pack("figures", [step for chain in chains for step in chain.figures])
+    streams = tuple(dict(chain.rng.bit_generator.state) for chain in chains)
+    names = tuple(chains[0].traces[0])
+    return StoredFit(order=fit.order.tolist(), rounds=fit.rounds, streams=streams, trace_names=names), arrays
+
+
+def restore(record: StoredFit, arrays: Arrays) -> Fit:
+    states, draws, figures = (_unpack(part, arrays) for part in ("states", "draws", "figures"))
+    chains = []
+    for number, (stream, state, traces) in enumerate(zip(record.streams, states, arrays["traces"], strict=True)):
+        rng = np.random.Generator(np.random.PCG64())
+        rng.bit_generator.state = stream
+        steps = [dict(zip(record.trace_names, step, strict=True)) for step in traces.tolist()]
+        own = (rows[number * (size := len(rows) // len(states)) : (number + 1) * size] for rows in (draws, figures))
+        chains.append(Chain(rng, state, steps, *own))
+    return Fit(chains, np.array(record.order), record.rounds, _unpack("posterior", arrays)[0])
+
+
+def _pack(part: str, rows: Sequence[Arrays]) -> Arrays:
+    """Arrays whose shapes differ from row to row, as one flat array per key and a table of the shapes."""
+    packed = {}
+    for key in rows[0]:
+        packed[f"{part}/values/{key}"] = np.concatenate([np.ravel(row[key]) for row in rows])
+        packed[f"{part}/shapes/{key}"] = np.array([np.shape(row[key]) for row in rows], int)
+    return packed
+
+
+def _unpack(part: str, arrays: Arrays) -> list[Arrays]:
+    columns = {}
+    for name, values in arrays.items():
+        if name.startswith(prefix := f"{part}/values/"):
+            shapes = arrays[f"{part}/shapes/{name.removeprefix(prefix)}"]
+            ends = pairwise(accumulate(shapes.prod(axis=1).tolist(), initial=0))
+            columns[name.removeprefix(prefix)] = [
+                values[a:b].reshape(s) for (a, b), s in zip(ends, shapes, strict=True)
+            ]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

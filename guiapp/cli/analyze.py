@@ -1,0 +1,156 @@
+"""`stochsense analyze`: from files of runs, or a project, to a table, JSON, a report or a project."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import InputError
+from guiapp.cli import reading
+from guiapp.cli.console import aligned, follow, printable, write
+
+if TYPE_CHECKING:
+    from engine.result import Estimate, OutputResult
+    from engine.study import Settings
+    from guiapp.project import Project
+
+_SHOWN = ("mi", "delta", "first_order")
+
+
+def register(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser(
+        "analyze",
+        help="find which inputs shape the output",
+        description="Find which inputs shape the output. FILE may be a project, which repeats its analysis.",
+    )
+    reading.add_arguments(parser)
+    method = parser.add_argument_group("method")
+    method.add_argument("--model", choices=["adaptive", "thesis", "direct"], help="default: adaptive")
+    method.add_argument("--distributions", metavar="FILE", type=Path, help="the inputs' distributions, as TOML")
+    method.add_argument("--settings", metavar="FILE", type=Path, help="priors and any other settings, as TOML")
+    method.add_argument("--measure", action="append", metavar="KEY", help="one more measure: see `stochsense measures`")
+    method.add_argument("--group", action="append", metavar="NAME=A,B", help="the MI of several inputs together")
+    method.add_argument("--interactions", action="store_true", default=None, help="of each pair of leading inputs")
+    method.add_argument("--threshold", type=float, metavar="NATS", help="the least effect of interest (default: 0.01)")
+    method.add_argument("--seed", type=int, metavar="N", help="default: 0")
+    results = parser.add_argument_group("results (a PATH of - is standard output)")
+    results.add_argument("--json", metavar="PATH")
+    results.add_argument("--report", action="append", default=[], metavar="PATH", help=".html, .pdf, .xlsx or .csv")
+    results.add_argument("--project", metavar="PATH", help="save everything as a .stochsense project")
+    parser.set_defaults(run=run)
+    commands.add_parser("measures", help="list the measures").set_defaults(run=list_measures)
+
+
+def run(options: argparse.Namespace) -> None:
+    from dataclasses import replace
+
+    from engine.analysis import analysing
+    from guiapp.project import save
+
+    destinations = [path for path in (options.json, options.project, *options.report) if path]
+    _check_destinations(destinations, options)
+    project = _open(options)
+    project = replace(project, settings=_settings(options, project.settings))
+    assert project.study
+    analysis = follow(analysing(project.study))
+    if "-" not in destinations:
+        print("\n\n".join(_describe(output, project.settings) for output in analysis.result.outputs))
+    if options.json:
+        write(options.json, analysis.result.model_dump_json(indent=1) + "\n")
+    if options.project:
+        save(project.with_analysis(analysis), options.project)
+    for path in options.report:
+        from guiapp.report import writing_report
+
+        follow(writing_report(analysis, path))
+
+
+def list_measures(options: argparse.Namespace) -> None:
+    from engine.measures.catalogue import MEASURES
+
+    print(aligned([(m.key, "default" if m.default else "", f"{m.name}. {m.meaning}") for m in MEASURES.values()]))
+
+
+def _check_destinations(paths: list[str], options: argparse.Namespace) -> None:
+    """Before the work, so that none is lost, and so that no result replaces the runs."""
+    for path in options.report:
+        from guiapp.report import check_report_path
+
+        check_report_path(path)
+    sources = [*options.files, *options.append, options.distributions, options.settings]
+    taken = {Path(source).resolve() for source in sources if source}
+    for path in paths:
+        target = Path(path) if path == "-" else Path(path).resolve()
+        updates_project = path == options.project and target.suffix == ".stochsense"
+        if target in taken and not updates_project:
+            raise InputError(f"{path} is already read or written by this command. Choose another name.")
+        if target.is_dir() or not target.parent.is_dir():
+            raise InputError(f"Cannot write {path}: give the name of a file in a folder that exists.")
+        taken.add(target)
+
+
+def _open(options: argparse.Namespace) -> Project:
+    from dataclasses import replace
+
+    from engine.runs.interpretation import interpret
+    from guiapp.project import Project, load
+
+    if Path(options.files[0]).suffix.lower() != ".stochsense":
+        return Project(reading.read_table(options))
+    if len(options.files) > 1:
+        raise InputError("A project is analysed alone. To add runs to it, use --append.")
+    project = load(options.files[0])
+    if not (table := project.table):
+        raise InputError(f"{options.files[0]} holds no runs yet. Open it in the window and add some.")
+    if (wanted := reading.import_options(options, table.options)) != table.options:
+        table = interpret(table, wanted)
+    return replace(project, table=reading.extend_table(table, options))
+
+
+def _settings(options: argparse.Namespace, base: Settings) -> Settings:
+    """The project's settings, overruled by the settings file's, overruled by the options."""
+    from engine.files import read_toml
+    from engine.inputs.declared import read_declared
+
+    groups = {}
+    for text in options.group or ():
+        name, _, members = text.partition("=")
+        groups[name] = [member.strip() for member in members.split(",")]
+    request = {"groups": groups or None, "interactions": options.interactions, "threshold": options.threshold}
+    if options.settings:
+        base = base.changed(read_toml(options.settings), str(options.settings))
+    changes: dict[str, Any] = {
+        "selection": {name: value for name, value in reading.selection(options) if value},
+        "request": _given(request | {"measures": (*base.request.measures, *(options.measure or ()))}),
+        "distributions": options.distributions and read_declared(options.distributions),
+        "model": options.model,
+        "seed": options.seed,
+    }
+    return base.changed(_given(changes), "The options")
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _describe(output: OutputResult, settings: Settings) -> str:
+    from engine.measures.catalogue import MEASURES
+
+    keys = list(dict.fromkeys([*_SHOWN, *settings.request.measures]))
+    rows = [["Input", "Verdict", *(MEASURES[key].name for key in keys)]]
+    rows += [[each.name, each.verdict, *(_interval(each.measures[key]) for key in keys)] for each in output.inputs]
+    lines = [f"{output.name}: {output.runs_used:,} runs used, {output.runs_excluded:,} left out; {output.model} model"]
+    lines += [f"Warning: {warning}" for warning in output.warnings]
+    notes = [f"{each.name}: {each.note}" for each in output.inputs if each.note]
+    notes += [f"{item.kind.capitalize()} {item.name}: {_interval(item.mi)} nats" for item in output.sets]
+    return "\n".join([*map(printable, lines), "", aligned(rows), *map(printable, notes)])
+
+
+def _interval(found: Estimate) -> str:
+    if found.estimate is None:
+        return "unbounded" if found.unbounded else "undefined"
+    form = ".3f" if abs(found.estimate) < 1000 else ".3g"
+    return f"{found.estimate:{form}}" + (
+        f" ({found.low:{form}} to {found.high:{form}})" if found.high is not None else ""
+    )

@@ -1,0 +1,40 @@
+"""What a project holds. It is immutable, so that undo is a matter of keeping the old one."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from engine.analysis import Analysis
+from engine.runs.table import Table
+from engine.study import Settings, Study
+from guiapp.project.setups import Setups
+
+SUFFIX = ".stochsense"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """An analysis under a name that is unique in its project. It keeps the runs and settings that it was made from."""
+
+    name: str
+    analysis: Analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    table: Table | None = None
+    settings: Settings = field(default_factory=Settings)
+    entries: tuple[Entry, ...] = ()  # oldest first
+    setups: Setups = field(default_factory=Setups)
+
+    @property
+    def study(self) -> Study | None:
+        return Study(self.table, self.settings) if self.table else None
+
+    def is_current(self, analysis: Analysis) -> bool:
+        """Whether analysing now would start from what that analysis started from."""
+        return analysis.study.table is self.table and analysis.study.settings.in_force() == self.settings.in_force()
+
+    def with_analysis(self, analysis: Analysis) -> "Project":
+        taken = {entry.name for entry in self.entries}
+        name = next(name for number in count(len(taken) + 1) if (name := f"Analysis {number}") not in taken)
+        return replace(self, entries=(*self.entries, Entry(name, analysis)))
