@@ -75,6 +75,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 class _Evaluator(SimpleEval):
     """Whole columns at once, with no attributes, subscripts or unbounded integers."""
 
+    nodes: dict[type, Callable[[Any], Any]]
+
     def __init__(self, names: Callable[[ast.Name], Any]) -> None:
         super().__init__(_OPERATORS, FUNCTIONS, names)
         self.nodes = {node: self.nodes[node] for node in (ast.Expr, ast.Name, ast.UnaryOp, ast.BinOp, ast.Call)} | {

@@ -70,7 +70,7 @@ def _counts_up(values: Array) -> bool:
     """Each number about equally often, and mostly in order or in cycles."""
     counts = np.bincount((values - values.min()).astype(int))
     jumps = np.abs(np.diff(values))
-    return counts.min() >= max(1, counts.max() / 2) and np.mean(jumps[jumps > 0] <= 2) > 0.7
+    return bool(counts.min() >= max(1, counts.max() / 2) and np.mean(jumps[jumps > 0] <= 2) > 0.7)
 
 
 def _is_scattered(values: Array) -> bool:

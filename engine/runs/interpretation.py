@@ -34,7 +34,7 @@ def interpreting(table: Table | Raw, options: ImportOptions) -> Job[Table]:
     raw = table if isinstance(table, Raw) else raw_of(table)
     yield Progress("Looking for time steps")
     steps = find_steps(raw, options)
-    columns = []
+    columns: list[Column] = []
     for column in raw.columns:
         yield Progress("Finding the kinds of the columns", len(columns) / len(raw.columns))
         stated = column.kind if column.kind == "discrete" else None
@@ -53,7 +53,7 @@ def interpreting(table: Table | Raw, options: ImportOptions) -> Job[Table]:
     columns = [_settled(column) for column in columns]
 
     yield Progress("Comparing the inputs")
-    table = Table(tuple(columns), raw.sources, (), failures, steps and steps.column.name, options, raw)
+    table = Table(tuple(columns), raw.sources, (), failures, steps.column.name if steps else None, options, raw)
     return replace(table, warnings=(*raw.notes, *_warnings(table, raw)))
 
 
@@ -105,6 +105,8 @@ def _settled(column: Column) -> Column:
 
 def _warnings(table: Table, raw: Raw) -> list[str]:
     warnings = []
+    if all(column.kind == "category" for column in table.columns):
+        warnings.append("No column holds numbers. Check --separator, --decimal and --header-line.")
     if table.step_column:
         warnings.append(
             f"The {len(raw.columns[0].values):,} rows are the time steps of {counted(table.runs, 'run')}. "

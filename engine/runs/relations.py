@@ -32,7 +32,7 @@ def relation_warnings(inputs: Sequence[Column]) -> list[str]:
             found.append(
                 f"{listed([inputs[j].name for j in group])} {'are identical' if same else 'always move together'}"
             )
-    numeric = [group[0] for group in groups.values() if inputs[group[0]].kind != "category"]
+    numeric = [j for j, column in enumerate(inputs) if column.kind != "category"]
     for j, terms in _linear_relations(values[numeric]):
         names = listed([inputs[numeric[k]].name for k in terms])
         found.append(f"{inputs[numeric[j]].name} is an exact linear function of {names}")
@@ -49,14 +49,16 @@ def _pattern(values: Array, column: Column) -> bytes:
 
 
 def _linear_relations(values: Array) -> list[tuple[int, list[int]]]:
-    """Each row of `values` that earlier rows add up to, with those rows."""
+    """Each row of `values` that several earlier rows add up to, with those rows."""
     if len(values) < 3:
         return []
     points = np.ascontiguousarray(values.T)
     if len(np.unique(points.view(f"V{points.strides[0]}"))) < len(values) + 3:
         return []  # with so few design points, anything is a linear function of the rest
     scaled = np.array([unit_length(row) for row in values])
-    basis, kept, relations = np.zeros_like(scaled), [], []
+    basis = np.zeros_like(scaled)
+    kept: list[int] = []
+    relations: list[tuple[int, list[int]]] = []
     for j, row in enumerate(scaled):
         rest = row - (basis[: len(kept)] @ row) @ basis[: len(kept)]
         if (size := np.linalg.norm(rest)) > _ROUNDING:
@@ -64,5 +66,6 @@ def _linear_relations(values: Array) -> list[tuple[int, list[int]]]:
             kept.append(j)
         elif row.any() and len(relations) < 10:
             weights = np.linalg.lstsq(scaled[kept].T, row)[0]
-            relations.append((j, [k for k, weight in zip(kept, weights, strict=True) if abs(weight) > 1e-3]))
+            if len(terms := [k for k, weight in zip(kept, weights, strict=True) if abs(weight) > 1e-3]) > 1:
+                relations.append((j, terms))
     return relations

@@ -104,9 +104,10 @@ def _by_file(open_columns: list[Column], outputs: list[Column], sources: list[So
             and sum(column.source == 0 for column in open_columns) > len(open_columns) / 2
         ):
             return {}  # the first file holds inputs as well
+    holders: dict[Role, set[int]] = {"input": of_inputs, "output": of_outputs}
     return {
         column.name: Verdict(role, f"{sources[column.source].name} is taken to hold the {role}s")
-        for role, files in (("input", of_inputs), ("output", of_outputs))
+        for role, files in holders.items()
         for column in open_columns
         if column.source in files
     }

@@ -64,8 +64,7 @@ class Screen:
         warnings = (*design.warnings, *_wild_warning(output, keep))
         series, time = series_of(output.name) or (None, None)
         sample = Sample(design.inputs, output, design.points, design.exclusions, warnings, time, series)
-        vars(sample)["x"] = design.x  # fills the cached property, so that outputs share one matrix
-        return sample
+        return sharing(sample, design.x)
 
     def _require(self, reason: str, holds: Array) -> None:
         if not holds[self.eligible].all():
@@ -99,6 +98,12 @@ class Screen:
             )
         x = np.column_stack([column.values for column in inputs])
         return _Design(inputs, x, points, tuple(exclusions), tuple(warnings))
+
+
+def sharing(sample: Sample, x: Array) -> Sample:
+    """Fill the sample's cached matrix of inputs, so that thousands of outputs need only one."""
+    vars(sample)["x"] = x
+    return sample
 
 
 def _kept(column: Column, keep: Array) -> Column:

@@ -66,7 +66,7 @@ def restore(record: StoredTable, arrays: Arrays) -> Table:
             values = arrays.get(column.values)
             if values is None or not _fits(column, values) or len(values) != len(arrays[stored[0].values]):
                 raise InputError(f"The stored runs are damaged in column {column.name!r}. Open the source files again.")
-        return tuple(Column(**dict(column) | {"values": arrays[column.values]}) for column in stored)
+        return tuple(Column(values=arrays[column.values], **column.model_dump(exclude={"values"})) for column in stored)
 
     if not record.columns:
         raise InputError("The stored runs have no columns. Open the source files again.")

@@ -35,9 +35,7 @@ def read_workbook(stream: BinaryIO, source: Source, options: ImportOptions) -> J
         if stream.read(4) == SIGNATURES[0]:
             yield from _check_unpacked_size(stream, file)
         stream.seek(0)
-        sheet, sheets, others = _choose_sheet(
-            CalamineWorkbook.from_filelike(stream), options.sheet, file
-        )
+        sheet, sheets, others = _choose_sheet(CalamineWorkbook.from_filelike(stream), options.sheet, file)
     except BaseException as error:
         damaged = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError)
         if isinstance(error, damaged) or type(error).__name__ == "PanicException":  # the reader is written in Rust

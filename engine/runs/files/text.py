@@ -23,6 +23,8 @@ from engine.runs.table import Raw, Source
 HEAD_ROWS = 1000
 HEAD_SIZE = 2**19  # characters
 BLOCK_SIZE = 2**22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LONE_NUMBER = re.compile(r"(?<![^;\t |])[-+]?\d+([.,]\d+)?([de][-+]?\d+)?(?![^;\t |])", re.I)
 _WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"[;,]*$', re.M)  # a spreadsheet saved a whole line as one cell
 
 
@@ -49,7 +51,9 @@ def read_text(stream: BinaryIO, source: Source, excerpt: bytes, options: ImportO
 
 
 def _encoding(excerpt: bytes, file: str) -> str:
-    match = from_bytes(excerpt, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    """Tables of numbers are too unlike prose to be scored, so of the encodings that fit the strictest wins."""
+    matches = from_bytes(excerpt, cp_isolation=_ENCODINGS, threshold=10)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise InputError(f"{file} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV, or give --encoding.")
     return match.encoding
@@ -94,7 +98,9 @@ def _unwrapped(block: str) -> str:
 def _separator(head: str) -> str:
     from clevercsv import Sniffer
 
-    sample = "\n".join(" ".join(filter(None, line[:1000].split(" "))) for line in _telling_lines(head))
+    lines = (" ".join(filter(None, line[:1000].split(" "))) for line in _telling_lines(head))
+    # The sniffer would split numbers at their decimal commas, so it is shown plainer ones.
+    sample = "\n".join(line if _LONE_NUMBER.fullmatch(line) else _LONE_NUMBER.sub("1", line) for line in lines)
     dialect = Sniffer().sniff(sample.replace("\0", ""), delimiters=",;\t |") if sample else None
     return dialect.delimiter if dialect and dialect.delimiter else ";"  # one column: any unused mark will do
 
