@@ -98,7 +98,8 @@ def _over_steps(
 
 
 def _settled(column: Column) -> Column:
-    if column.role == "output" and column.reason != CHOSEN and is_constant(column.values):
+    proposed = column.role == "output" and column.reason != CHOSEN
+    if proposed and is_constant(column.values) and np.isfinite(column.values).any():
         return replace(column, role="constant", reason="it is an output with one value", unclear=False)
     return column
 

@@ -41,9 +41,7 @@ def clear_output(columns: list[Column], rows: Array) -> int:
     last = len(columns) - 1
     if len(rows) < FEWEST_ROWS or not 2 < len(columns) <= 60:
         return last
-    dependence = Dependence(len(rows), len(columns))
-    for column in columns:
-        dependence.add(Profile.of(column, rows))
+    dependence = _dependence(columns, rows)
 
     def built_from_others(j: int) -> float:
         others = dependence.strongest(j, [k for k in range(len(columns)) if k != j])
@@ -57,6 +55,21 @@ def clear_output(columns: list[Column], rows: Array) -> int:
     ends = [j for j in (0, last - 1) if columns[j].kind == "continuous"]
     best = max(ends, key=(scores := {j: built_from_others(j) for j in ends}).__getitem__, default=last)
     return best if scores.get(best, 0) > 0.6 else last
+
+
+def stands_alone(columns: list[Column], rows: Array) -> bool:
+    """Whether there are rows enough to see that the last column depends on none of the others."""
+    columns = columns[-INPUTS.most - 1 :]
+    if len(rows) < FEWEST_ROWS:
+        return False
+    return not _dependence(columns, rows).is_dependent(len(columns) - 1, list(range(len(columns) - 1)))
+
+
+def _dependence(columns: list[Column], rows: Array) -> Dependence:
+    dependence = Dependence(len(rows), len(columns))
+    for column in columns:
+        dependence.add(Profile.of(column, rows))
+    return dependence
 
 
 def scan(columns: list[Column], open_names: set[str], after: int, rows: Array) -> dict[str, Verdict]:

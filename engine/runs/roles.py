@@ -11,7 +11,7 @@ from engine.arrays import Array
 from engine.runs.failures import marked_rows
 from engine.runs.identifiers import named_id, plain_name, unnamed_id
 from engine.runs.kinds import is_constant
-from engine.runs.outputs import INPUT, Verdict, clear_output, design_rows, scan
+from engine.runs.outputs import INPUT, Verdict, clear_output, design_rows, scan, stands_alone
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Role, Source
 
@@ -34,6 +34,11 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
         return [column for column in columns if column.name in verdicts and verdicts[column.name].role == role]
 
     verdicts |= _by_name(still_open(), having("output"))
+    if not having("output"):  # an input must not stand in for an output that is constant or empty
+        for column in having("constant") + having("ignored"):
+            named = _OUTPUT_NAME.fullmatch(plain_name(column.name)) and column is columns[-1]
+            if named and column.name not in chosen:
+                verdicts[column.name] = Verdict("output", "its name is that of an output")
     if len(sources := [source for source in sources if not source.appended]) > 1:
         verdicts |= _by_file(still_open(), having("output"), sources)
     outputs = having("output") or still_open()[-1:]
@@ -128,6 +133,11 @@ def _by_data(columns: Sequence[Column], known: dict[str, Verdict]) -> dict[str, 
             "it is the last column of numbers" if output is numeric[-1] else "the other columns together predict it"
         )
         found[output.name], is_output = Verdict("output", reason), [c is output for c in varying]
+        last = columns[-1]
+        idle = not last.levels and is_constant(last.values) and output is numeric[-1]
+        if idle and stands_alone(pool, design_rows(pool)):
+            reason = f"it depends on no other column, and the last column, {last.name!r}, is constant or empty"
+            found[output.name] = Verdict("output", reason, unclear=True)
 
     candidates = [c for c, output_ in zip(varying, is_output, strict=True) if not output_]
     open_names = {c.name for c in candidates if c.name not in known}

@@ -122,7 +122,7 @@ def _inputs(table: Table, selection: Selection, outputs: list[Column]) -> list[C
         raise InputError(f"No column looks like an output that varies{cause}. Name one with --output.")
     if not named and (unclear := [column for column in table.columns if column.unclear]):
         raise InputError(
-            f"It is unclear whether {quoted(unclear[0].name)} is an input or another output: {unclear[0].reason}. "
+            f"It is unclear whether {quoted(unclear[0].name)} is an input or an output: {unclear[0].reason}. "
             "Name the inputs with --input, or name it with --output or --ignore."
         )
     if not inputs:

@@ -32,6 +32,7 @@ def workbook(cells):
         ("a\tb\n1,234\t2\n3,456\t4\n", "--decimal"),
         ("a b c\n1 2 3\n4 5\n6 7 8\n9 1 2\n", "line 3 has fewer"),
         ('"BehaviorSpace results"\n"[run number]","1","2"\n"rate","3","4"\n', "Export the table"),
+        ("a,y\n1.5,2,3\n3,4,5\n", "line 1 has 2 names"),
         (bytes(2000), "not a text file"),
         ("a,b\n" + "1,2\n" * 1_002_000, "1,000,000 rows"),
         ("1," * 7000 + "1\n", "6,000 columns"),

@@ -141,3 +141,15 @@ def test_inspect(saved, runs, capsys):
     assert main(["inspect", path]) == 0
     assert "separated by commas" in capsys.readouterr().out
     assert main(["inspect", path, "--ignore", "stres"]) == 2
+
+
+@pytest.mark.parametrize(("name", "message"), [("y", "'y' never changes"), ("stress", "'stress', is constant")])
+def test_an_input_never_stands_in_for_a_constant_output(runs, name, message):
+    with pytest.raises(InputError, match=message):
+        only({key: runs[key] for key in "abc"} | {name: np.zeros(300)}, Selection())
+
+
+def test_long_tables_of_time_steps_differ_from_sweeps(runs):
+    data = {"run": np.repeat(np.arange(30), 10), "time": np.tile(np.arange(10), 30), "stress": runs["stress"]}
+    assert only(data).names == ("time",)
+    assert_array_equal(only({"a": np.repeat(runs["a"][:30], 10)} | data).y, runs["stress"][9::10])

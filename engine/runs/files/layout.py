@@ -120,10 +120,12 @@ class _Shape:
         return len(cells) >= self.width and filled >= self.filled - (not tidy(cells[0]))
 
     def is_units(self, cells: list[Cell]) -> bool:
-        texts = [text for cell in cells if (text := tidy(cell))]
-        if not self.numeric or any(is_number(text) and text != "1" for text in texts) or set(texts) == {"1"}:
+        texts = [text for j in self.numeric if j < len(cells) and (text := tidy(cells[j]))]
+        if not texts or any(is_number(text) and text != "1" for text in texts) or set(texts) == {"1"}:
             return False
-        return 2 * sum(bool(_UNIT.fullmatch(text)) for text in texts) >= len(texts) and not self.is_run(cells)
+        return 3 * sum(bool(_UNIT.fullmatch(text)) and not MISSING.fullmatch(text) for text in texts) >= len(
+            texts
+        ) and not self.is_run(cells)
 
     def as_names(self, row: Row, spaced_lines: list[str] | None) -> Row:
         """A row without its comment mark, and with names such as "Peak load (kN)" put together again."""
@@ -154,7 +156,7 @@ def _choose_header(rows: list[Row], leading: list[Row], shape: _Shape, file: str
     if not above or above[-1][0] < first[0] - 1 or above[-1][0] in comments:
         return None
     line, cells = above[-1]
-    if len(cells) == shape.width - 1 and len(cells) > 1 and len({row[1][0] for row in runs}) == len(runs):
+    if len(cells) == shape.width - 1 and len(cells) > 1 and _are_row_labels([str(row[1][0]) for row in runs]):
         return line, ["", *cells]  # R leaves out the name of its row labels
     if len(cells) >= shape.width and 2 * sum(bool(tidy(cell)) for cell in cells) >= shape.width:
         return line, cells
@@ -163,6 +165,12 @@ def _choose_header(rows: list[Row], leading: list[Row], shape: _Shape, file: str
         f"{counted(shape.width, 'value')}. Name every column; or use --header-line 0 if that line is a title; "
         "or use --separator semicolon if the commas are decimal marks."
     )
+
+
+def _are_row_labels(texts: list[str]) -> bool:
+    if is_number(texts[0]):
+        return texts == [str(number + 1) for number in range(len(texts))]
+    return len(set(texts)) == len(texts)
 
 
 def _is_below(upper: Row, lower: Row, shape: _Shape) -> bool:
