@@ -1,0 +1,49 @@
+"""One output's fit, ready to be asked questions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from engine.analysis import Analysis
+from engine.errors import InputError
+from engine.fitting.fit import Fit
+from engine.fitting.problem import Problem
+from engine.models.law import Law
+from engine.runs.sample import Sample
+from engine.runs.selection import select
+
+_DRAWS = 128
+_SAMPLES: WeakKeyDictionary[Analysis, dict[str, Sample]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    problem: Problem
+    fit: Fit
+
+    @property
+    def sample(self) -> Sample:
+        return self.problem.sample
+
+    @cached_property
+    def laws(self) -> list[Law]:
+        """Posterior draws, evenly spaced along every chain."""
+        return [self.problem.model.law(draw) for draw in self.fit.spaced_draws(_DRAWS)]
+
+
+def sample_of(analysis: Analysis, output: str) -> Sample:
+    """The runs that an output's result rests on. They are selected once for all the outputs."""
+    if analysis not in _SAMPLES:
+        samples = select(analysis.study.table, analysis.study.settings.selection)
+        _SAMPLES[analysis] = {sample.output.name: sample for sample in samples}
+    if output not in _SAMPLES[analysis]:
+        raise InputError(f"{output!r} is not an output of this analysis.")
+    return _SAMPLES[analysis][output]
+
+
+def fitted(analysis: Analysis, output: str) -> Fitted:
+    """The model is rebuilt on first use, so keep what this returns."""
+    sample = sample_of(analysis, output)
+    if output not in analysis.fits:
+        raise InputError(f"{output} was measured directly, with no model. Analyse it with a model to explore it.")
+    return Fitted(Problem(sample, analysis.study.settings), analysis.fits[output])

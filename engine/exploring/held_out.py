@@ -1,0 +1,58 @@
+"""Cross-validation: every prediction comes from a fit that saw neither that run nor its replicates."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.exploring.fitted import Fitted
+from engine.exploring.refitting import constant_columns, shortened, subset
+from engine.fitting import checks
+from engine.fitting.problem import Problem
+from engine.fitting.rounds import Rounds
+from engine.jobs import Job, as_part, single_threaded_algebra
+from engine.result import Checks
+from engine.runs.sample import Sample
+from engine.study import Settings
+
+FOLDS = 5
+_FEWEST_POINTS = 20
+
+
+class HeldOut(NamedTuple):
+    checks: Checks  # without direct estimates
+    gain_error: float  # the standard error of the log score's gain, counting each design point once
+
+
+def folds(sample: Sample, seed: int) -> Iterator[tuple[Array, Array]]:
+    """The rows to fit and the rows to predict."""
+    from sklearn.model_selection import GroupKFold
+
+    return GroupKFold(FOLDS, shuffle=True, random_state=seed % 2**32).split(sample.y, groups=sample.points)
+
+
+def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
+    if settings.model == "direct":
+        raise InputError("The direct route makes no predictions to check. Choose a model.")
+    if (points := len(np.unique(sample.points))) < _FEWEST_POINTS:
+        raise InputError(f"Cross-validation needs {_FEWEST_POINTS} distinct input points; there are {points}.")
+    rng = np.random.default_rng(settings.seed)
+    scored, parts, rows = checks.some_runs(sample, rng), [], []
+    with single_threaded_algebra():
+        for number, (kept, held) in enumerate(folds(sample, settings.seed)):
+            rounds = Rounds(Problem(_varied(subset(sample, kept)), shortened(settings, 1)))
+            yield from as_part(rounds.run(), number, FOLDS)
+            rows.append(np.intersect1d(held, scored))
+            parts.append(checks.predict(Fitted(rounds.problem, rounds.fit).laws, sample, rows[-1], leave_out=False))
+    predictions = checks.Predictions(*np.hstack(parts))
+    gains = np.log(predictions.inside / predictions.shares)
+    error = np.linalg.norm(np.bincount(sample.points[np.concatenate(rows)], gains - gains.mean())) / len(gains)
+    return HeldOut(checks.summarise(predictions, (), rng), float(error))
+
+
+def _varied(sample: Sample) -> Sample:
+    if constant := constant_columns(sample):
+        raise InputError(f"{constant[0]} varies in too few runs to cross-validate: without one fold it is constant.")
+    return sample

@@ -1,0 +1,46 @@
+"""What the checks that fit again have in common: part of the runs, and a shorter fit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis import analysing_output
+from engine.arrays import Array
+from engine.jobs import Job, as_part, single_threaded_algebra
+from engine.result import OutputResult
+from engine.runs.sample import Sample
+from engine.study import Settings
+
+
+class Variant(NamedTuple):
+    """The result of an analysis that differs in one respect, which the name states."""
+
+    name: str
+    result: OutputResult
+
+
+def subset(sample: Sample, rows: Array) -> Sample:
+    *inputs, output = (replace(column, values=column.values[rows]) for column in (*sample.inputs, sample.output))
+    return Sample(tuple(inputs), output, np.unique(sample.points[rows], return_inverse=True)[1])
+
+
+def constant_columns(sample: Sample) -> list[str]:
+    return [column.name for column in (*sample.inputs, sample.output) if not np.ptp(column.values)]
+
+
+def shortened(settings: Settings, rounds: int) -> Settings:
+    """Two chains, few rounds and the default measures only."""
+    sampling = {"chains": 2, "most_rounds": min(rounds, settings.sampling.most_rounds)}
+    request = {"measures": (), "groups": {}, "conditionals": (), "interactions": False}
+    return settings.changed({"sampling": sampling, "request": request})
+
+
+def analysing_variants(variants: Sequence[tuple[str, Sample, Settings]]) -> Job[list[Variant]]:
+    found = []
+    with single_threaded_algebra():
+        for number, (name, sample, settings) in enumerate(variants):
+            result, _ = yield from as_part(analysing_output(sample, shortened(settings, 2)), number, len(variants))
+            found.append(Variant(name, result))
+    return found

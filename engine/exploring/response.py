@@ -1,0 +1,68 @@
+"""How the output's distribution moves with one input, the others following the input distribution."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.exploring.band import Band, wants_log_axis
+from engine.exploring.fitted import Fitted
+from engine.inputs.law import scores_of
+from engine.inputs.marginals import Marginal
+from engine.inputs.points import lattice_points
+from engine.inputs.tabulated import Levels
+from engine.jobs import Job, Progress, in_parallel
+from engine.measures.posterior.nodes import holding_one
+from engine.models.law import Law
+from engine.runs.table import Column
+
+LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_VALUES, _BACKGROUND, _DRAWS = 33, 512, 40
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    input: Column  # the runs, to draw beneath the curves
+    output: Column
+    values: Array  # of the input, rising
+    quantiles: Array  # (LEVELS, values): of the posterior predictive law
+    mean: Band
+    discrete: bool  # the input has only these values
+    log_input: bool
+    log_output: bool
+
+
+def input_values(marginal: Marginal, count: int) -> Array:
+    """Evenly spaced across the central 99% of an input, on its natural scale; or its few possible values."""
+    if isinstance(marginal, Levels):
+        values = np.sort(marginal.support[marginal.masses > 0])
+        return values if marginal.family == "categorical" else values[:: -(-len(values) // count)]
+    low, high = marginal.quantile([0.005, 0.995])
+    return np.geomspace(low, high, count) if marginal.logarithmic else np.linspace(low, high, count)
+
+
+def response(fitted: Fitted, name: str) -> Job[Response]:
+    """Every value and draw is simulated at the same lattice points, so their error neither roughens the curves
+    nor widens the band.
+    """
+    sample, inputs, j = fitted.sample, fitted.problem.inputs, fitted.sample.names.index(name)
+    marginal, rng = inputs.marginals[j], np.random.default_rng(fitted.problem.settings.seed)
+    values, lattice = input_values(marginal, _VALUES), lattice_points(_BACKGROUND, 2 + len(sample.names), rng)
+    x = holding_one(inputs, j, values, lattice[:, 2 + np.argsort(fitted.fit.order)]).reshape(-1, len(sample.names))
+    scores, picks = np.tile(scores_of(lattice[:, 0]), len(values)), np.tile(lattice[:, 1], len(values))
+
+    def simulate(law: Law) -> Array:
+        weights, means, scales = law.mixture(x)
+        chosen = (np.cumsum(weights[:-1], axis=0) < picks).sum(axis=0), np.arange(len(x))
+        return law.warp.output(means[chosen] + scales[chosen] * scores).reshape(len(values), -1)
+
+    laws, outputs = fitted.laws[:: max(1, len(fitted.laws) // _DRAWS)], []
+    for simulated in in_parallel(simulate, laws):
+        outputs.append(simulated)
+        yield Progress(f"Following {sample.output.name} along {name}", len(outputs) / len(laws))
+    quantiles = np.quantile(np.hstack(outputs), LEVELS, axis=1, method="inverted_cdf")
+    mean = Band.of(np.mean(outputs, axis=2))
+    log_input = marginal.logarithmic and sample.x[:, j].min() > 0
+    log_output = wants_log_axis(sample.y) and min(quantiles.min(), mean.low.min()) > 0
+    columns = sample.inputs[j], sample.output
+    return Response(*columns, values, quantiles, mean, marginal.discrete, bool(log_input), bool(log_output))

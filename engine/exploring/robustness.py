@@ -1,0 +1,64 @@
+"""Whether the result would change with other priors, or did change as the runs grew in number."""
+
+import math
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.exploring.refitting import Variant, analysing_variants, constant_columns, subset
+from engine.jobs import Job
+from engine.models.adaptive.priors import AdaptivePriors
+from engine.models.thesis.encoding import Encoding
+from engine.runs.sample import Sample
+from engine.study import Settings
+
+_FACTOR = 4.0
+_FEWEST_POINTS, _HALVINGS = 30, 4
+_ADAPTIVE = {
+    ("Simpler trend", "Richer trend"): ("trend_terms", "active_inputs"),
+    ("Simpler noise", "Richer noise"): ("scale_terms", "gate_terms", "regime_odds"),
+}
+_THESIS = {
+    ("Less noise", "More noise"): ("noise_scale",),
+    ("Fewer clusters", "More clusters"): ("cluster_concentration", "stick_concentration"),
+}
+
+
+def rival_priors(sample: Sample, settings: Settings) -> dict[str, Settings]:
+    """Each part of the prior made four times weaker and stronger. Another seed shows what chance alone does."""
+    if settings.model == "direct":
+        raise InputError("The direct route has no priors to vary. Choose a model.")
+    priors, changes = getattr(settings, settings.model), {}
+    for names, fields in (_THESIS if settings.model == "thesis" else _ADAPTIVE).items():
+        for name, factor in zip(names, (1 / _FACTOR, _FACTOR), strict=True):
+            changes[name] = {field: min(getattr(priors, field) * factor, _most(field)) for field in fields}
+    if settings.model == "thesis":
+        log_psi = priors.log_psi_mean_for(Encoding(sample, priors.standardise).dimension)
+        for name, sign in ("Less local", -1), ("More local", 1):
+            changes[name] = {"log_psi_mean": log_psi + sign * math.log(_FACTOR)}
+    rivals = {name: settings.changed({settings.model: change}) for name, change in changes.items()}
+    return {"Another seed": settings.changed({"seed": settings.seed + 1}), **rivals}
+
+
+def _most(field: str) -> float:
+    limits = AdaptivePriors.model_fields[field].metadata if field in AdaptivePriors.model_fields else []
+    return next((limit.le for limit in limits if hasattr(limit, "le")), math.inf)
+
+
+def varying_priors(sample: Sample, settings: Settings) -> Job[list[Variant]]:
+    rivals = rival_priors(sample, settings)
+    return (yield from analysing_variants([(name, sample, rival) for name, rival in rivals.items()]))
+
+
+def varying_runs(sample: Sample, settings: Settings) -> Job[list[Variant]]:
+    """Analyses of half the design points, a quarter, and so on, smallest first. Each holds those before it."""
+    points = int(sample.points.max()) + 1
+    places = np.random.default_rng(settings.seed).permutation(points)[sample.points]
+    sizes = [size for halving in range(_HALVINGS, 0, -1) if (size := points >> halving) >= _FEWEST_POINTS]
+    parts = [part for size in sizes if not constant_columns(part := subset(sample, places < size))]
+    if not parts:
+        raise InputError(
+            f"There are too few runs to leave half out. This needs {2 * _FEWEST_POINTS} distinct input points, "
+            "with every column varying in each half."
+        )
+    return (yield from analysing_variants([(f"{len(part.y):,} runs", part, settings) for part in parts]))
