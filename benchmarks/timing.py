@@ -17,7 +17,8 @@ def least_seconds(work: Callable[[], object], repeats: int) -> float:
     return min(times)
 
 
-def race(task: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], repeats: int = 5) -> None:
-    """Print both times and their ratio."""
+def race(task: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], repeats: int = 5) -> float:
+    """Print both times and return their ratio."""
     mine, other = least_seconds(ours, 3 * repeats), least_seconds(theirs, repeats)
     print(f"{task}: {mine * 1e3:.2f} ms; {peer} {other * 1e3:.2f} ms; {other / mine:.1f} times faster")
+    return other / mine

@@ -5,28 +5,35 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.measures.direct.design import Design
+from engine.measures.direct.design import FEW_LEVELS, Design
 from engine.measures.scaling import jittered, uniform_scores
 
 
 class Coordinates(NamedTuple):
     points: Array  # (layers, units, columns); an input has one layer
     scarcest: int  # units in the smallest group that a neighbourhood must not outgrow
+    tied: Array | None = None  # (layers, units): the values before jitter, of a single variable that has ties
 
 
 def coordinates(values: Array, rng: np.random.Generator, category: bool = False) -> Coordinates:
-    """Of values with shape (units,) or (layers, units): ranks in (0, 1), or for categories a whole unit apart.
+    """Of values with shape (units,) or (layers, units): ranks in (0, 1).
 
-    Neighbours are thus sought within a category first.
+    Categories, and a few well-filled levels, lie a whole unit apart instead, so that neighbours are sought within one.
     """
     layers = np.atleast_2d(values)
     counts = np.unique(layers[0], return_counts=True)[1]
-    scarcest = np.quantile(np.repeat(counts, counts), 0.05) if category else layers.shape[1] - counts.max()
-    placed = layers if category else uniform_scores(layers.T).T
-    return Coordinates(jittered(placed, rng)[..., None], int(scarcest))
+    if category or len(counts) <= min(FEW_LEVELS, layers.shape[1] / FEW_LEVELS):
+        placed = np.searchsorted(np.unique(layers), layers)
+        scarcest = np.quantile(np.repeat(counts, counts), 0.05)
+    else:
+        placed, scarcest = uniform_scores(layers.T).T, layers.shape[1]
+    scarcest = min(scarcest, layers.shape[1] - counts.max())
+    return Coordinates(jittered(placed, rng)[..., None], int(scarcest), placed if counts.max() > 1 else None)
 
 
 def joined(parts: list[Coordinates]) -> Coordinates:
+    if len(parts) == 1:
+        return parts[0]
     points = np.concatenate(np.broadcast_arrays(*(part.points for part in parts)), axis=-1)
     return Coordinates(points, min(part.scarcest for part in parts))
 

@@ -34,7 +34,7 @@ def delta(table: ClassTable, ordered_classes: bool, ordered_cells: bool) -> Esti
     error = reach(_moved(raised[0], excess))
     value = _between(held_out, fitted)
     unseen = value / max(excess.shape[1:])  # what lies within single bins
-    return bounded(value, held_out - error, max(value + error, _between(held_out + error, fitted + error)) + unseen, most=1)
+    return bounded(value, held_out - error, _between(held_out + error, fitted + error) + unseen, most=1)
 
 
 def _between(held_out: float, fitted: float) -> float:

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.runs.sample import Sample
 
 FEWEST_UNITS = 12
-_FEW_LEVELS = 12
+FEW_LEVELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,6 @@ def _runs_are_independent(sample: Sample, counts: Array) -> bool:
     levels: list[int] = []
     for column in sample.inputs:
         levels.append(len(np.unique(column.values[one_each])))
-        if max(levels) > _FEW_LEVELS and math.prod(levels) > len(counts):
+        if max(levels) > FEW_LEVELS and math.prod(levels) > len(counts):
             return False
     return math.prod(levels) == len(counts) or bool(np.mean(counts == 1) > 0.1)

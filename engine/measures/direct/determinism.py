@@ -18,3 +18,9 @@ def fixes_output(design: Design, index: int) -> bool:
     if len(steps) < max(FEWEST_UNITS - 1, len(x) / 4):
         return False
     return bool(np.count_nonzero(np.diff(steps)) <= _TURNS * len(steps))
+
+
+def untied_share(design: Design) -> float:
+    """The share of the runs outside the output's point masses. Two or three equal values are taken for rounding."""
+    counts = np.unique(design.y[0], return_counts=True)[1]
+    return float(counts[counts <= 3].sum() / design.units)

@@ -1,5 +1,6 @@
 """Information measures with their errors, from each unit's term of the KSG estimator."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,12 @@ _FEWEST, _MOST = 3, 32  # neighbours
 
 
 class Terms(NamedTuple):
-    """One term per layer and unit, from `k` neighbours. `blur` is what neighbourhoods of that size are judged to hide."""
+    """One term per layer and unit, from `k` neighbours. `blur` is a correction for what they miss."""
 
     values: Array
     k: int
     blur: float = 0.0
+    counted: Array | bool = False  # the terms that come from counting ties instead
 
     @property
     def value(self) -> float:
@@ -32,7 +34,9 @@ class Terms(NamedTuple):
 
     @property
     def reach(self) -> float:
-        return margin(self.error, self.values.shape[1] - 1) + abs(self.blur)
+        """Half the 95% interval's width. It allows for a bias in step with a neighbourhood's side, √(k/units)."""
+        units = self.values.shape[1]
+        return float(np.hypot(margin(self.error, units - 1), self.value * np.sqrt(self.k / units))) + abs(self.blur)
 
     def plus(self, other: "Terms", sign: int = 1) -> "Terms":
         """Unit by unit, so that the error allows for what the two share."""
@@ -49,7 +53,20 @@ def terms_at(k: int, *variables: Coordinates) -> Terms:
     """Of I(first; second), or I(first; second | third), layer by layer: replicates never meet."""
     layers = max(len(variable.points) for variable in variables)
     x, y, *given = (np.broadcast_to(v.points, (layers, *v.points.shape[1:])) for v in variables)
-    return Terms(np.array([local_information(u, v, k, *z) for u, v, *z in zip(x, y, *given, strict=True)]), k)
+    values = np.array([local_information(u, v, k, *z) for u, v, *z in zip(x, y, *given, strict=True)])
+    first, second = variables[0].tied, variables[1].tied
+    if given or first is None or second is None:
+        return Terms(values, k)
+    # Where all k neighbours are tied with a run in both variables, jitter only adds noise to the ratio of counts.
+    in_x, in_y, in_both = (_multiplicity(tied) for tied in (first, second, first + 1j * second))
+    from_counts = digamma(in_both) + digamma(values.shape[1]) - digamma(in_x) - digamma(in_y)
+    return Terms(np.where(in_both > k, from_counts, values), k, counted=in_both > k)
+
+
+def _multiplicity(layers: Array) -> Array:
+    """How often each value occurs in its layer."""
+    found = (np.unique(layer, return_inverse=True, return_counts=True) for layer in layers)
+    return np.array([counts[level] for _, level, counts in found])
 
 
 def most_neighbours(*variables: Coordinates) -> int:
@@ -59,19 +76,21 @@ def most_neighbours(*variables: Coordinates) -> int:
 
 def information(*variables: Coordinates) -> Terms:
     """Many neighbours quieten the noise of a weak link; a strong link has fine structure, which needs few."""
-    pilot = terms_at(most_neighbours(*variables), *variables)
     dimensions = sum(variable.points.shape[2] for variable in variables)
-    k = max(_FEWEST, round(pilot.k * np.exp(-5 * (dimensions - 1) * max(pilot.value - pilot.reach, 0))))
-    if k > 0.75 * pilot.k and k > _FEWEST:
-        return pilot
-    terms = terms_at(k, *variables)
+    at = cache(lambda k: terms_at(k, *variables))
+    wide, narrow = at(most_neighbours(*variables)), at(_FEWEST)
+    k = max(_FEWEST, round(wide.k * np.exp(-5 * (dimensions - 1) * max(wide.value - wide.reach, 0))))
+    terms: Terms = wide if k > 0.75 * wide.k else at(k)
+    if narrow.value - narrow.reach > terms.value + terms.reach:  # structure that only the fewest neighbours resolve
+        terms = narrow
     if dimensions == 2 or terms.value < terms.reach:
         return terms
     # The loss grows as the neighbourhood's squared width. Half is put back, and the interval spans none to all of it.
-    loss = (terms.value - terms_at(2 * k, *variables).value) / (2 ** (2 / dimensions) - 1)
+    loss = (terms.value - at(2 * terms.k).value) / (2 ** (2 / dimensions) - 1)
     return terms._replace(blur=max(loss, 0) / 2)
 
 
 def hellinger(mi: Terms) -> Estimate:
     """A term's exponential is the density ratio over a Gamma(k) variable, so the ratio's root can be had unbiased."""
-    return Terms(1 - np.exp((digamma(mi.k) - mi.values) / 2) / poch(mi.k, 0.5), mi.k).estimate(most=1)
+    scale = np.where(mi.counted, 1, np.exp(digamma(mi.k) / 2) / poch(mi.k, 0.5))
+    return Terms(1 - scale * np.exp(-mi.values / 2), mi.k).estimate(most=1)

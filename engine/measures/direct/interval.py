@@ -8,6 +8,7 @@ from engine.result import Estimate
 
 UNDEFINED = Estimate(estimate=None)
 PERMUTATIONS = 39  # a fortieth value exceeds all but one of them one time in twenty
+_FAINT_NOISE = 0.01  # share of the variance
 
 
 def margin(error: float, degrees: int) -> float:
@@ -46,3 +47,9 @@ def with_floor(estimate: Estimate, floor: float | None) -> Estimate:
 def unbounded(estimate: Estimate) -> Estimate:
     """An infinite value, of which the runs show only the lower limit."""
     return Estimate(estimate=None, low=estimate.low, unbounded=True, noise_floor=estimate.noise_floor)
+
+
+def open_without_noise(information: Estimate, noise_share: Estimate) -> Estimate:
+    """Joint information has no upper limit where the noise is too faint for the runs to resolve."""
+    faint = noise_share.high is not None and noise_share.high < _FAINT_NOISE
+    return information.model_copy(update={"high": None}) if faint and (information.low or 0) > 0 else information

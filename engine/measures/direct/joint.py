@@ -4,6 +4,8 @@ Both rest on one fact: subtracting a function of what is known from the output c
 trend leaves the neighbours far less to resolve.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.arrays import Array
@@ -13,8 +15,15 @@ from engine.measures.direct.information import Terms, information
 from engine.measures.direct.trend import Trend, basis_for, fit
 from engine.measures.scaling import normal_scores, standardised
 
-_MOST_CLASSES = 6  # of the output, that the trend follows
+_MOST_CLASSES = 6  # that a trend follows
+_REDUNDANT = 1e-6  # share of an input's variance that the others leave open
 _MOST_TIED = 0.02  # share of the runs at one value, for an output that counts as continuous
+
+
+class Total(NamedTuple):
+    terms: Terms
+    partners: list[int]  # the inputs that it interacts with
+    dependent: bool  # on other inputs
 
 
 def for_totals(design: Design) -> Design:
@@ -22,16 +31,16 @@ def for_totals(design: Design) -> Design:
     return design.at_most(int(np.clip(200_000 // len(design.sample.inputs), 2000, 10_000)))
 
 
-class Joint:
+class JointEffects:
     """The output as it depends on the inputs with these ascending indices."""
 
     def __init__(self, design: Design, indices: list[int]) -> None:
         self.design, self._indices = design, indices
         y = design.y
-        levels, counts = np.unique(y, return_counts=True)
+        counts = np.unique(y, return_counts=True)[1]
         self.continuous = not design.classes_out and counts.max() <= max(len(y), _MOST_TIED * y.size)
         if design.classes_out:
-            scales = [(y[..., None] == levels[np.argsort(-counts)[:_MOST_CLASSES]]).astype(float)]
+            scales = [_common_classes(y)]
         else:
             scales = [standardised(values).reshape(*y.shape, 1) for values in (y.ravel(), normal_scores(y.ravel()))]
         basis = basis_for(design, indices, scales[-1].mean(axis=0))
@@ -48,23 +57,36 @@ class Joint:
             return information(x, y)
         return information(_summary(self.trend.fitted, rng), y).plus(self._beyond(self.trend, x, rng))
 
-    def total(self, index: int, rng: np.random.Generator) -> Terms:
-        """I(y; input | the others), where the others are known by their trend and by their products with the input."""
-        x = [of_input(self.design, index, rng)]
-        if len(self.trend.company(index)) > 1:
-            x.append(_summary(self.trend.part(index), rng))
-        return self._beyond(self.trend.without(index), joined(x), rng)
+    def total(self, index: int, rng: np.random.Generator) -> Total:
+        """I(y; input | the others). The others are known by their trend, and by what they tell of this input."""
+        values, category = self.design.x(index), self.design.is_category(index)
+        target = _common_classes(values) if category else standardised(values)[:, None]
+        foreseen = fit(self.trend.basis, target, barred=index)
+        dependent = len(foreseen.terms) > 1
+        partners = sorted(self.trend.company(index) - {index})
+        if dependent and foreseen.unexplained < _REDUNDANT:
+            return Total(Terms(np.zeros(self.design.runs.shape), 0), partners, dependent)
+        if dependent and self.design.sample.inputs[index].kind == "continuous":
+            values = (target - foreseen.fitted)[:, 0]
+        x = [coordinates(values, rng, category), *([_summary(self.trend.part(index), rng)] if partners else [])]
+        return Total(self._beyond(self.trend.without(index), joined(x), rng, foreseen), partners, dependent)
 
     def total_floor(self, index: int, rng: np.random.Generator) -> float:
         """From the spread of the terms under one permutation: a search in three dimensions is too dear to repeat."""
         x = coordinates(rng.permutation(self.design.x(index)), rng, self.design.is_category(index))
         return 1.645 * self._beyond(self.trend.without(index), x, rng).error
 
-    def _beyond(self, known: Trend, x: Coordinates, rng: np.random.Generator) -> Terms:
-        """I(y; x | known)."""
-        fitted = known.fitted
-        y = coordinates(self._scaled - fitted[:, 0], rng) if self.continuous else of_output(self.design, rng)
-        return information(x, y, *([_summary(fitted, rng)] if len(known.terms) > 1 else []))
+    def _beyond(self, known: Trend, x: Coordinates, rng: np.random.Generator, *also_known: Trend) -> Terms:
+        """I(y; x | known), where `known` is a trend of the output."""
+        y = coordinates(self._scaled - known.fitted[:, 0], rng) if self.continuous else of_output(self.design, rng)
+        given = [_summary(trend.fitted, rng) for trend in (known, *also_known) if len(trend.terms) > 1]
+        return information(x, y, joined(given)) if given else information(x, y)
+
+
+def _common_classes(codes: Array) -> Array:
+    """Indicators along a new last axis."""
+    levels, counts = np.unique(codes, return_counts=True)
+    return (codes[..., None] == levels[np.argsort(-counts)[:_MOST_CLASSES]]).astype(float)
 
 
 def _summary(fitted: Array, rng: np.random.Generator) -> Coordinates:

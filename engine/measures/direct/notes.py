@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from engine.measures.direct.design import Design
+from engine.measures.direct.joint import for_totals
 from engine.measures.direct.marginal import MOST_NEIGHBOUR_RUNS
 from engine.measures.direct.paired import MOST_PAIRED_RUNS, PAIRED
-from engine.measures.direct.sets import LEADING, MOST_SET_RUNS
+from engine.measures.direct.sets import MOST_SET_RUNS
+from engine.measures.request import LEADING
 from engine.result import SetResult
 
 _FEW_UNITS = 100
-_MANY_DIMENSIONS = 3  # inputs in one set
 
 
 def warnings(design: Design, small_effects_add_up: bool) -> Iterator[str]:
@@ -19,12 +20,10 @@ def warnings(design: Design, small_effects_add_up: bool) -> Iterator[str]:
         yield "The negligible inputs add up to an effect that matters: they cannot all be fixed together."
 
 
-def facts(
-    design: Design, for_totals: Design, keys: list[str], sets: list[SetResult], from_replicates: bool
-) -> Iterator[str]:
+def facts(design: Design, keys: list[str], sets: list[SetResult], from_replicates: bool) -> Iterator[str]:
     if len(design.runs) > 1:
         yield f"The runs are replicates of {design.units:,} design points; resampling and permuting go by point."
-    yield from _subsamples(design, for_totals, keys, sets)
+    yield from _subsamples(design, keys, sets)
     if design.classes_out:
         yield "The output's classes have no order, so the measures that need one are undefined."
     elif not from_replicates:
@@ -32,18 +31,18 @@ def facts(
     if "total_mi" in keys:
         yield "Direct total effects see the other inputs through the output's trend, and understate very large effects."
     if "mi_index" in keys and design.sample.output.kind == "continuous":
-        yield "The MI index of a continuous output depends on its unit, and is undefined unless its entropy is positive."
-    if any(len(item.inputs + item.given) > _MANY_DIMENSIONS for item in sets):
-        yield f"For sets of more than {_MANY_DIMENSIONS} inputs, direct estimates of MI tend to be too low."
+        yield "The MI index of a continuous output depends on its unit, and needs a positive entropy."
+    if sets:
+        yield "Direct estimates for sets of inputs are too low where the output's density has sharp edges."
     if len(design.sample.inputs) > LEADING and any(item.kind == "interaction" for item in sets):
         yield f"Interactions are those among the {LEADING} leading inputs."
 
 
-def _subsamples(design: Design, for_totals: Design, keys: list[str], sets: list[SetResult]) -> Iterator[str]:
+def _subsamples(design: Design, keys: list[str], sets: list[SetResult]) -> Iterator[str]:
     parts = {
         "The class measures": design,
         "MI, Hellinger and entropy": design.at_most(MOST_NEIGHBOUR_RUNS),
-        "Total effects": for_totals,
+        "Total effects": for_totals(design),
     }
     if PAIRED.keys() & set(keys):
         parts["Distance correlation and HSIC"] = design.at_most(MOST_PAIRED_RUNS)

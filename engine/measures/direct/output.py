@@ -6,7 +6,7 @@ from engine.arrays import Array
 from engine.measures.direct.design import FEWEST_UNITS, Design
 from engine.measures.direct.information import Terms
 from engine.measures.direct.interval import UNDEFINED, around, bounded, margin, standard_error
-from engine.measures.direct.joint import Joint
+from engine.measures.direct.joint import JointEffects
 from engine.measures.entropy import local_entropy, mi_index
 from engine.measures.scaling import standardised
 from engine.result import Estimate
@@ -51,7 +51,7 @@ def replicate_noise(design: Design) -> Estimate | None:
     return _share(squares[design.runs], y[design.runs], sizes[design.runs[0]] > 1)
 
 
-def trend_noise(joint: Joint) -> Estimate:
+def trend_noise(joint: JointEffects) -> Estimate:
     """Without replicates, noise cannot be told from detail that the trend misses, so the interval starts at zero."""
     y = joint.design.y
     share = _share(joint.misfit[..., 0] ** 2, standardised(y.ravel()).reshape(y.shape), np.ones(y.shape[1], bool))

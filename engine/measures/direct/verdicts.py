@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.measures.direct.information import Terms
+from engine.measures.ranking import rank_probabilities
 from engine.result import Verdict
 
 _RANKINGS = 2000
@@ -20,10 +21,10 @@ def verdict(mi: Terms, total: Terms, threshold: float) -> Verdict:
     return "negligible" if all(max(t.value, 0) + t.reach < threshold for t in (mi, total)) else "unresolved"
 
 
-def explanation(mi: Terms, total: Terms, threshold: float, partners: list[str]) -> str:
+def explanation(mi: Terms, total: Terms, threshold: float, partners: list[str], dependent: bool) -> str:
     """A sentence where the MI and the total effect tell different stories."""
     alone, in_all = exceeds(mi, threshold), exceeds(total, threshold)
-    if alone and not in_all and total.value < mi.value - mi.reach:
+    if alone and not in_all and dependent:
         return (
             "It carries information because it depends on other inputs: "
             "once they are known, its total effect cannot be told from zero."
@@ -41,8 +42,7 @@ def add_up(small: list[Terms], threshold: float) -> bool:
     return bool(sum(terms.value for terms in small) - 1.645 * error > threshold)
 
 
-def rank_probabilities(mis: list[Terms], infinite: list[bool], rng: np.random.Generator) -> Array:
-    """Row i holds input i's chances of being first, second, ... under normal errors."""
+def ranks(mis: list[Terms], infinite: list[bool], rng: np.random.Generator) -> Array:
+    """The rank probabilities under normal errors."""
     draws = rng.normal([mi.value for mi in mis], [mi.error for mi in mis], (_RANKINGS, len(mis)))
-    ranks = np.argsort(np.lexsort((-draws, np.broadcast_to(np.logical_not(infinite), draws.shape))), axis=1)
-    return np.array([np.bincount(column, minlength=len(mis)) for column in ranks.T]) / _RANKINGS
+    return rank_probabilities(np.where(infinite, np.inf, draws), rng)

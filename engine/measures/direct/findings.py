@@ -1,0 +1,41 @@
+"""Everything found about one input, put together as its result."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from engine.measures.direct import verdicts
+from engine.measures.direct.information import Terms
+from engine.measures.direct.interval import unbounded, with_floor
+from engine.measures.direct.joint import Total
+from engine.result import Curve, Estimate, Verdict
+
+Floors = dict[str, float | None]  # by measure
+
+
+@dataclass(frozen=True)
+class Alone:
+    """What one input shows by itself."""
+
+    mi: Terms
+    measures: dict[str, Estimate]
+    curve: Curve
+    tie_pattern: Hashable
+    fixes_output: bool
+    untied: float  # share of the runs outside the output's point masses
+
+    def with_floors(self, floors: Floors) -> dict[str, Estimate]:
+        measures = self.measures | {key: with_floor(self.measures[key], floor) for key, floor in floors.items()}
+        if self.fixes_output:
+            measures["mi"] = unbounded(measures["mi"])
+            for key in ("delta", "hellinger"):  # where the output has a density, knowing the input leaves no overlap
+                at_least = max(measures[key].estimate or 0, self.untied)
+                measures[key] = measures[key].model_copy(update={"estimate": at_least, "high": 1.0})
+        return measures
+
+    def judged(self, total: Total, threshold: float, names: tuple[str, ...]) -> tuple[Verdict, str]:
+        """The verdict and its note."""
+        if self.fixes_output:
+            return "influential", "As far as the runs show, it fixes the output exactly, so its MI is unbounded."
+        partners = [names[index] for index in total.partners]
+        note = verdicts.explanation(self.mi, total.terms, threshold, partners, total.dependent)
+        return verdicts.verdict(self.mi, total.terms, threshold), note
