@@ -2,29 +2,49 @@
 
 import math
 
+from engine.measures.catalogue import MEASURES
 from engine.result import Estimate
+
+
+class Fixed(float):
+    """A number on a scale of about one. It keeps every digit, but is shown with three decimals."""
 
 
 def number(value: float) -> str:
     """Three significant digits, with an exponent only for the very small and the very large."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "unbounded"
-    return (f"{value:,.0f}" if 999.5 <= abs(value) < 1e7 else f"{value:.3g}").replace("-", "−")
+    form = "z.3f" if isinstance(value, Fixed) else ",.0f" if 999.5 <= abs(value) < 1e7 else "z.3g"
+    return format(value, form).replace("-", "−")
 
 
-def point(found: Estimate) -> str:
+def measured(value: float, key: str = "mi") -> float:
+    """A value of a measure, marked for rounding as suits that measure."""
+    return value if MEASURES[key].unit == "output units" else Fixed(value)
+
+
+def point(found: Estimate, key: str = "mi") -> str:
     if found.estimate is None:
         return "unbounded" if found.unbounded else "undefined"
-    return number(found.estimate)
+    return number(measured(found.estimate, key))
 
 
-def interval(found: Estimate) -> str:
-    """Such as "0.31 (0.25 to 0.38)"."""
-    if found.estimate is None or found.low is None or found.high is None:
-        return point(found)
-    return f"{point(found)} ({number(found.low)} to {number(found.high)})"
+def reach(found: Estimate, key: str = "mi") -> str:
+    """Such as "0.250 to 0.380"; empty if there is no interval."""
+    low, high = (None if end is None else number(measured(end, key)) for end in (found.low, found.high))
+    return f"{low} to {high}" if low and high else f"{low} or more" if low else ""
+
+
+def interval(found: Estimate, key: str = "mi") -> str:
+    """Such as "0.310 (0.250 to 0.380)"."""
+    return f"{point(found, key)} ({ends})" if (ends := reach(found, key)) else point(found, key)
 
 
 def percent(share: float) -> str:
     """Never rounded to none or all, unless it is."""
-    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return "under 1%" if 0 < share <= 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def measure_label(key: str) -> str:
+    measure = MEASURES[key]
+    return f"{measure.name} ({measure.unit})" if measure.unit else measure.name

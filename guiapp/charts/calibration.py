@@ -1,0 +1,23 @@
+"""Whether a model predicts runs that it has not seen."""
+
+import numpy as np
+
+from engine.result import Checks
+from guiapp.charts.chart import Axis, Chart, Histogram, Rule, Span
+
+
+def calibration_chart(checks: Checks) -> Chart:
+    shares, even = 100 * np.array(checks.calibration), 1 / len(checks.calibration)
+    chance = 100 * 1.96 * np.sqrt(even * (1 - even) / checks.held_out)
+    low, high = max(100 * even - chance, 0), 100 * even + chance
+    return Chart(
+        "Held-out calibration",
+        Axis("Where the run fell in its predicted distribution (percentile)", limits=(0, 100)),
+        Axis("Runs (%)", limits=(0, 1.15 * max(shares.max(), high))),
+        [
+            Span("y", low, high, colour="muted", name="Within chance (95%)"),
+            Histogram(np.linspace(0, 100, len(shares) + 1), shares, name="Held-out runs", opacity=0.6),
+            Rule("y", 100 * even, colour="ink", name="Ideal"),
+        ],
+        "A sound model gives level bars. High ends mean that its predictions are too narrow; a hump, too wide.",
+    )

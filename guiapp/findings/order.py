@@ -1,0 +1,59 @@
+"""Which inputs and outputs come first."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from engine.result import Estimate, InputResult, OutputResult, Result
+
+VERDICTS = ("influential", "unresolved", "negligible")
+
+
+def size(found: Estimate) -> float:
+    """Infinite if unbounded, and NaN if undefined."""
+    return math.inf if found.unbounded else math.nan if found.estimate is None else found.estimate
+
+
+def sort_key(found: Estimate) -> float:
+    """Largest first, undefined last."""
+    return math.inf if math.isnan(value := size(found)) else -value
+
+
+def ranked(output: OutputResult, key: str = "mi") -> list[InputResult]:
+    return sorted(output.inputs, key=lambda each: sort_key(each.measures[key]))
+
+
+def leading(output: OutputResult, most: int | None = None, key: str = "mi") -> list[InputResult]:
+    """In ranked order. Where there are too many, influential inputs are kept first, however little they tell alone."""
+    inputs = ranked(output, key)
+    kept = {each.name for each in sorted(inputs, key=lambda each: each.verdict != "influential")[:most]}
+    return [each for each in inputs if each.name in kept]
+
+
+def influential(output: OutputResult) -> list[InputResult]:
+    return [each for each in ranked(output) if each.verdict == "influential"]
+
+
+def leading_names(outputs: Sequence[OutputResult], key: str = "mi") -> list[str]:
+    """The inputs, by the most that each reaches for any output."""
+    pairs = sorted((sort_key(each.measures[key]), each.name) for output in outputs for each in output.inputs)
+    return list(dict.fromkeys(name for _, name in pairs))
+
+
+def measure_keys(output: OutputResult) -> list[str]:
+    return list(output.inputs[0].measures)
+
+
+def series(result: Result) -> dict[str, list[OutputResult]]:
+    """By name, the steps of each time series that has several, in order."""
+    steps = defaultdict(list)
+    for output in sorted(result.outputs, key=lambda output: output.time or 0):
+        if output.series is not None:
+            steps[output.series].append(output)
+    return {name: outputs for name, outputs in steps.items() if len(outputs) > 1}
+
+
+def single_outputs(result: Result) -> list[OutputResult]:
+    """Those that are no part of a `series`."""
+    names = series(result)
+    return [output for output in result.outputs if output.series not in names]

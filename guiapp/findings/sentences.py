@@ -1,0 +1,130 @@
+"""What one output's numbers say, in sentences."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.measures.posterior.verdicts import SURE
+from engine.result import InputResult, OutputResult
+from engine.runs.wording import listed
+from guiapp.findings.numbers import interval, number, percent
+from guiapp.findings.order import influential, ranked, size
+
+_PROBABLE = 0.75
+_MOST_NOTES = 4
+
+
+class Finding(NamedTuple):
+    text: str
+    warning: bool = False
+
+
+def output_findings(output: OutputResult, threshold: float) -> list[Finding]:
+    """The warnings, then the `headline`, then the rest. `threshold` is the request's."""
+    sentences = [
+        headline(output, threshold),
+        *_sizes(output, threshold),
+        *_ways(output, threshold),
+        *_lesser_inputs(output, threshold),
+        *_noise(output),
+    ]
+    return [Finding(text, warning=True) for text in output.warnings] + [Finding(text) for text in sentences]
+
+
+def headline(output: OutputResult, threshold: float) -> str:
+    """Such as "Tp and Vp matter most for drift and cannot be told apart."."""
+    matter, first, name = influential(output), leaders(output, threshold), output.name
+    if not matter:
+        if all(each.verdict == "negligible" for each in output.inputs):
+            return f"No input has an effect of practical size on {name}."
+        return f"These runs do not show that any input shapes {name}."
+    if not first:
+        return f"No input is shown to shape {name} alone, but {_say(matter, 'matters', 'matter')} in combination."
+    if first[0].measures["mi"].unbounded:
+        return f"{_say(first, 'fixes', 'each fix')} {name} exactly."
+    if len(output.inputs) == 1:
+        return f"{first[0].name} shapes {name}."
+    if len(matter) == 1:
+        return f"{first[0].name} is the only input shown to shape {name}."
+    chance = first[0].rank_probabilities[0]
+    if chance >= SURE:
+        return f"{first[0].name} matters most for {name}."
+    if chance < _PROBABLE and len(first) > 1:
+        return f"{_names(first)} matter most for {name} and cannot be told apart."
+    rivals = f", though {_names(first[1:])} may come first" if first[1:] else ""
+    return f"{first[0].name} is the likeliest to matter most for {name} (a chance of {percent(chance)}){rivals}."
+
+
+def leaders(output: OutputResult, threshold: float) -> list[InputResult]:
+    """The fewest inputs among which the first surely is, of those that are influential alone."""
+    alone = _influential_alone(output, threshold)
+    if decisive := [each for each in alone if each.measures["mi"].unbounded]:
+        return decisive
+    alone.sort(key=lambda each: -each.rank_probabilities[0])
+    alone[1:] = [each for each in alone[1:] if each.rank_probabilities[0] > 0]
+    chances = np.cumsum([each.rank_probabilities[0] for each in alone])
+    return alone[: int(np.searchsorted(chances, SURE * chances.max(initial=0))) + 1]
+
+
+def _influential_alone(output: OutputResult, threshold: float) -> list[InputResult]:
+    def alone(each: InputResult) -> bool:
+        mi = each.measures["mi"]
+        return mi.unbounded or ((mi.low if mi.median is None else mi.median) or 0) > threshold
+
+    return list(filter(alone, influential(output)))
+
+
+def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
+    first = leaders(output, threshold)
+    for each in first[:2]:
+        mi, share = each.measures["mi"], each.measures["first_order"].estimate
+        if not mi.unbounded:
+            variance = "" if share is None else f", and alone it explains {percent(share)} of the variance"
+            yield f"The mutual information of {each.name} is {interval(mi)} nats{variance}."
+    if first and (others := [each for each in influential(output) if each not in first]):
+        yield f"{_say(others, 'also matters', 'also matter')}."
+
+
+def _ways(output: OutputResult, threshold: float) -> Iterator[str]:
+    """How the influential inputs act, where it is not the plain way."""
+    by_note: dict[str, list[InputResult]] = {}
+    for each in ranked(output):
+        if each.note:
+            by_note.setdefault(each.note, []).append(each)
+    for note, inputs in list(by_note.items())[:_MOST_NOTES]:
+        yield f"{'Each of ' if len(inputs) > 1 else ''}{_names(inputs)}: {note[0].lower()}{note[1:]}"
+    if hidden := list(filter(_beyond_the_mean, _influential_alone(output, threshold))):
+        yield f"{_say(hidden, 'shapes', 'shape')} the distribution far more than a share of the variance would suggest."
+    pairs = [item for item in output.sets if item.kind == "interaction" and (item.mi.low or 0) > threshold]
+    if pairs:
+        pair = max(pairs, key=lambda item: size(item.mi))
+        yield f"The strongest interaction is between {listed(pair.inputs)}: {interval(pair.mi)} nats."
+
+
+def _beyond_the_mean(each: InputResult) -> bool:
+    """Against the share of the variance that its MI would mean if all were normal."""
+    least, share = each.measures["mi"].low or 0, each.measures["first_order"].high
+    return share is not None and least > 0.03 and share < (1 - np.exp(-2 * least)) / 2
+
+
+def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
+    if unresolved := [each for each in ranked(output) if each.verdict == "unresolved"]:
+        yield f"The runs are too few to tell whether {_say(unresolved, 'matters', 'matter')}."
+    if small := [each for each in ranked(output) if each.verdict == "negligible"]:
+        yield f"{_say(small, 'is', 'are each')} negligible: under {number(threshold)} nats, interactions included."
+
+
+def _noise(output: OutputResult) -> Iterator[str]:
+    if output.noise_share and (share := output.noise_share.estimate) is not None:
+        about = "up to about " if output.model == "direct" else "about "
+        amount = about + percent(share) if 0.005 < share < 0.995 else "next to none" if share < 0.5 else "nearly all"
+        yield f"With every input known, {amount} of the variance is left unexplained, as noise."
+
+
+def _names(inputs: Sequence[InputResult]) -> str:
+    return listed([each.name for each in inputs])
+
+
+def _say(inputs: Sequence[InputResult], singular: str, plural: str) -> str:
+    return f"{_names(inputs)} {singular if len(inputs) == 1 else plural}"

@@ -1,0 +1,90 @@
+"""A result as tables. `most` limits a table to the leading inputs."""
+
+from collections.abc import Sequence
+
+from engine.measures.catalogue import MEASURES
+from engine.result import Estimate, Joint, OutputResult
+from guiapp.findings.numbers import Fixed, measure_label, measured, point
+from guiapp.findings.order import leading, measure_keys, ranked
+from guiapp.findings.table import Cell, Table
+
+_ENDS = ("95% low", "95% high")
+
+
+def ranking_table(output: OutputResult, key: str = "mi", most: int | None = None) -> Table:
+    rows = [
+        (each.name, each.verdict, *_cells(each.measures[key], key), Fixed(each.rank_probabilities[0]))
+        for each in leading(output, most, key)
+    ]
+    return Table("Ranking", ("Input", "Verdict", measure_label(key), *_ENDS, "Chance of first by MI"), rows)
+
+
+def measures_table(output: OutputResult, most: int | None = None) -> Table:
+    """A column per measure, without the intervals."""
+    keys = measure_keys(output)
+    rows = [(e.name, e.verdict, *(_cells(e.measures[key], key)[0] for key in keys)) for e in leading(output, most)]
+    return Table("All measures", ("Input", "Verdict", *map(measure_label, keys)), rows)
+
+
+def estimates_table(outputs: Sequence[OutputResult]) -> Table:
+    """Every figure of every input, a row per output, input and measure."""
+    rows = [
+        (output.name, each.name, each.verdict, key, MEASURES[key].unit, *_cells(found, key), *_evidence(found))
+        for output in outputs
+        for each in ranked(output)
+        for key, found in each.measures.items()
+    ]
+    columns = ("Output", "Input", "Verdict", "Measure", "Unit", "Estimate", *_ENDS)
+    return Table("Measures", (*columns, "Noise floor", "R-hat", "Effective draws", "Monte Carlo error"), rows)
+
+
+def convergence_table(output: OutputResult, most: int | None = None) -> Table:
+    rows = [(each.name, *_evidence(each.measures["mi"])[1:]) for each in leading(output, most)]
+    caption = "Of each input's mutual information. A blank means that the draws do not vary."
+    return Table("Convergence", ("Input", "R-hat", "Effective draws", "Monte Carlo error (nats)"), rows, caption)
+
+
+def sets_table(outputs: Sequence[OutputResult]) -> Table:
+    rows = [
+        (output.name, item.kind, item.name, ", ".join(item.inputs), *_cells(item.mi))
+        for output in outputs
+        for item in output.sets
+    ]
+    return Table("Sets of inputs", ("Output", "Kind", "Name", "Inputs", "Information (nats)", *_ENDS), rows)
+
+
+def joint_table(joints: Sequence[Joint]) -> Table:
+    rows = [(joint.name, name, *_cells(found)) for joint in joints for name, found in joint.energy_shares.items()]
+    return Table("Outputs together", ("Outputs", "Input", "Energy share", *_ENDS), rows)
+
+
+def outputs_table(outputs: Sequence[OutputResult]) -> Table:
+    """The runs behind each output and, where there was a model, its checks."""
+    columns = ["Output", "Runs used", "Left out", "Noise share", "Warnings"]
+    modelled, rows = any(output.checks for output in outputs), []
+    for output in outputs:
+        noise = _cells(output.noise_share)[0] if output.noise_share else None
+        row: list[Cell] = [output.name, output.runs_used, output.runs_excluded, noise, len(output.warnings)]
+        if checks := output.checks:
+            row += ["yes" if output.converged else "no", Fixed(checks.coverage), Fixed(checks.log_score_gain)]
+        elif modelled:
+            row += [None] * 3
+        rows.append(row)
+    return Table("Outputs", columns + ["Converged", "90% coverage", "Log score gain"] * modelled, rows)
+
+
+def warnings_table(outputs: Sequence[OutputResult]) -> Table:
+    rows = [(output.name, "warning", text) for output in outputs for text in output.warnings]
+    rows += [(output.name, "note", text) for output in outputs for text in output.notes]
+    rows += [(output.name, "note", f"{e.name}: {e.note}") for output in outputs for e in output.inputs if e.note]
+    return Table("Warnings and notes", ("Output", "Kind", "Text"), rows)
+
+
+def _cells(found: Estimate, key: str = "mi") -> tuple[Cell, Cell, Cell]:
+    estimate, low, high = (None if v is None else measured(v, key) for v in (found.estimate, found.low, found.high))
+    return point(found) if estimate is None else estimate, low, high
+
+
+def _evidence(found: Estimate) -> tuple[Cell, ...]:
+    rhat, draws = found.rhat and Fixed(found.rhat), found.ess and round(found.ess)
+    return found.noise_floor, rhat, draws, found.mcse
