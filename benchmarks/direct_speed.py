@@ -41,9 +41,8 @@ def compare_delta(rows: int) -> None:
 
     found = np.array([estimate.estimate for estimate in ours()])
     peer = theirs()
-    print(
-        f"delta {found.round(3)}; SALib {peer.get('delta_raw', peer.get('delta')).round(3)}; truth {ISHIGAMI_DELTA.round(3)}"
-    )
+    raw = peer.get("delta_raw", peer.get("delta"))
+    print(f"delta {found.round(3)}; SALib {raw.round(3)}; truth {ISHIGAMI_DELTA.round(3)}")
     assert np.abs(found - ISHIGAMI_DELTA).max() < 0.06
     ratio = race(f"delta with intervals, {rows:,} rows, 4 inputs", ours, "SALib", theirs, repeats=1)
     variants = sum(key.startswith("delta") and key.endswith("_conf") for key in peer)

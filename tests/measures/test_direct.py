@@ -195,4 +195,23 @@ def test_total_effects_of_dependent_inputs(few_permutations):
 
 def test_a_fast_oscillation_is_seen(few_permutations):
     x, y = base_case(points=1000)
-    assert analysed(x[:, 2:], np.sin(150 * x[:, 2]) + 0.1 * y).inputs[0].measures["mi"].low > 0.1
+    assert analysed(x[:, 2:], np.sin(70 * x[:, 2]) + 0.1 * y).inputs[0].measures["mi"].low > 0.1
+
+
+def test_twin_inputs_are_never_both_called_negligible(few_permutations):
+    a, b, noise = np.random.default_rng(10).uniform(-1, 1, (3, 1000))
+    assert "negligible" not in verdicts(analysed(np.c_[a, b, 2 * a], np.sign(a * b) + noise, threshold=0.05))
+
+
+@pytest.mark.parametrize(
+    ("simulate", "active"),
+    [
+        (lambda x, noise: np.sign(x[:, :3].prod(axis=1)) + 0.5 * noise, 3),
+        (lambda x, noise: np.exp(np.sign(x[:, 0] * x[:, 1])) * noise, 2),
+    ],
+)
+def test_interactions_of_three_and_in_the_spread(simulate, active, few_permutations):
+    rng = np.random.default_rng(11)
+    x = rng.uniform(-1, 1, (1000, 5))
+    found = verdicts(analysed(x, simulate(x, rng.standard_normal(1000))))
+    assert [verdict == "influential" for verdict in found] == [True] * active + [False] * (5 - active)

@@ -38,4 +38,7 @@ class Alone:
             return "influential", "As far as the runs show, it fixes the output exactly, so its MI is unbounded."
         partners = [names[index] for index in total.partners]
         note = verdicts.explanation(self.mi, total.terms, threshold, partners, total.dependent)
-        return verdicts.verdict(self.mi, total.terms, threshold), note
+        verdict = verdicts.verdict(self.mi, total.terms, threshold)
+        if total.redundant and verdict != "influential":
+            return "unresolved", "Other inputs fix it exactly, so its effect cannot be told from theirs."
+        return verdict, note

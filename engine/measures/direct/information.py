@@ -81,7 +81,9 @@ def information(*variables: Coordinates) -> Terms:
     wide, narrow = at(most_neighbours(*variables)), at(_FEWEST)
     k = max(_FEWEST, round(wide.k * np.exp(-5 * (dimensions - 1) * max(wide.value - wide.reach, 0))))
     terms: Terms = wide if k > 0.75 * wide.k else at(k)
-    if narrow.value - narrow.reach > terms.value + terms.reach:  # structure that only the fewest neighbours resolve
+    if (
+        narrow.value - 1.5 * narrow.reach > terms.value + terms.reach
+    ):  # structure that only the fewest neighbours resolve
         terms = narrow
     if dimensions == 2 or terms.value < terms.reach:
         return terms

@@ -31,7 +31,8 @@ def bounded(value: float, low: float, high: float, least: float = 0.0, most: flo
 
 def around(value: float, reach: float, power: int = 1, most: float = np.inf) -> Estimate:
     """For a measure that cannot be negative, given an unbiased value of its `power` and that value's margin."""
-    return bounded(*np.maximum([value, value - reach, max(value, 0) + reach], 0) ** (1 / power), most=most)
+    value, low, high = np.maximum([value, value - reach, max(value, 0) + reach], 0) ** (1 / power)
+    return bounded(value, low, high, most=most)
 
 
 def noise_floor(permuted: list[float | None]) -> float | None:

@@ -4,6 +4,7 @@ Both rest on one fact: subtracting a function of what is known from the output c
 trend leaves the neighbours far less to resolve.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class Total(NamedTuple):
     terms: Terms
     partners: list[int]  # the inputs that it interacts with
     dependent: bool  # on other inputs
+    redundant: bool = False  # fixed by them, so that its total effect is zero whatever it does
 
 
 def for_totals(design: Design) -> Design:
@@ -50,10 +52,16 @@ class JointEffects:
         freedom = 1 - len(trends[0].terms) / design.units
         self.misfit = (scales[0] - trends[0].fitted) / np.sqrt(freedom)  # in standard deviations of the output
 
+    @cached_property
+    def _spread(self) -> Trend:
+        """The trend of the scatter about the trend."""
+        scatter = np.abs(self._scaled - self.trend.fitted[:, 0]).mean(axis=0)
+        return fit(self.trend.basis, normal_scores(scatter.round(9))[:, None])
+
     def together(self, rng: np.random.Generator) -> Terms:
         """I(y; inputs) = I(y; trend) + I(y; inputs | trend)."""
         x, y = joined([of_input(self.design, index, rng) for index in self._indices]), of_output(self.design, rng)
-        if len(self._indices) == 1 or len(self.trend.terms) == 1:
+        if len(self.trend.terms) == 1:
             return information(x, y)
         return information(_summary(self.trend.fitted, rng), y).plus(self._beyond(self.trend, x, rng))
 
@@ -63,13 +71,16 @@ class JointEffects:
         target = _common_classes(values) if category else standardised(values)[:, None]
         foreseen = fit(self.trend.basis, target, barred=index)
         dependent = len(foreseen.terms) > 1
-        partners = sorted(self.trend.company(index) - {index})
+        in_spread = self.continuous and not self.trend.company(index) and len(self._spread.company(index)) > 1
+        acts_on = self._spread if in_spread else self.trend
+        partners = sorted(acts_on.company(index) - {index})
         if dependent and foreseen.unexplained < _REDUNDANT:
-            return Total(Terms(np.zeros(self.design.runs.shape), 0), partners, dependent)
+            return Total(Terms(np.zeros(self.design.runs.shape), 0), partners, dependent, redundant=True)
         if dependent and self.design.sample.inputs[index].kind == "continuous":
             values = (target - foreseen.fitted)[:, 0]
-        x = [coordinates(values, rng, category), *([_summary(self.trend.part(index), rng)] if partners else [])]
-        return Total(self._beyond(self.trend.without(index), joined(x), rng, foreseen), partners, dependent)
+        x = [coordinates(values, rng, category), *([_summary(acts_on.part(index), rng)] if partners else [])]
+        also_known = [foreseen, *([self._spread.without(index)] if in_spread else [])]
+        return Total(self._beyond(self.trend.without(index), joined(x), rng, *also_known), partners, dependent)
 
     def total_floor(self, index: int, rng: np.random.Generator) -> float:
         """From the spread of the terms under one permutation: a search in three dimensions is too dear to repeat."""

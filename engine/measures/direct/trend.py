@@ -4,6 +4,7 @@ Neighbour searches fail in many dimensions. They can use this one summary in pla
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from engine.measures.direct.paired import as_points
 from engine.measures.scaling import standardised, uniform_scores
 
 _DEGREE = 10
-_MOST_INPUTS = 24
+_FEW_INPUTS, _MOST_INPUTS = 12, 24
 _MOST_TERMS = 48
 _MOST_FACTORS = 3
 _SHORTLIST = 16  # candidates tried exactly after each scan
@@ -34,9 +35,10 @@ class Basis:
         return set(self.owners[list(term)].tolist())
 
     def seeds(self) -> list[Term]:
-        """The constant and each input's two simplest functions: every product grows from one of these."""
-        places = np.arange(len(self.owners))
-        return [(), *((int(place),) for place in places[places - np.searchsorted(self.owners, self.owners) < 2])]
+        """What products grow from: the constant, each input's two simplest functions and pairs of few inputs."""
+        degrees = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
+        linear, simple = (np.flatnonzero(degrees <= most).tolist() for most in (0, 1))
+        return [(), *combinations(simple, 1), *(combinations(linear, 2) if len(linear) <= _FEW_INPUTS else ())]
 
 
 @dataclass(frozen=True, eq=False)

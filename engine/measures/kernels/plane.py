@@ -61,7 +61,7 @@ def _scan(strips: Array, strip: int, below: int, above: int, x: float, y: float,
 
 @exact_kernel
 def count_within(values: Array, radii: Array, low: Array, high: Array) -> None:
-    """Move `low` and `high` from each point's own index to the outermost of the ascending values nearer than its radius.
+    """Move `low` and `high` from each point's index to the outermost of the ascending values within its radius.
 
     All the bisections advance together, so that none waits for its own last load.
     """
