@@ -12,7 +12,6 @@ from engine.inputs.marginals import Marginal
 from engine.inputs.points import lattice_points
 from engine.inputs.tabulated import Levels
 from engine.jobs import Job, Progress, in_parallel
-from engine.measures.posterior.nodes import holding_one
 from engine.models.law import Law
 from engine.runs.table import Column
 
@@ -48,7 +47,8 @@ def response(fitted: Fitted, name: str) -> Job[Response]:
     sample, inputs, j = fitted.sample, fitted.problem.inputs, fitted.sample.names.index(name)
     marginal, rng = inputs.marginals[j], np.random.default_rng(fitted.problem.settings.seed)
     values, lattice = input_values(marginal, _VALUES), lattice_points(_BACKGROUND, 2 + len(sample.names), rng)
-    x = holding_one(inputs, j, values, lattice[:, 2 + np.argsort(fitted.fit.order)]).reshape(-1, len(sample.names))
+    held = np.repeat(values[:, None], len(sample.names), axis=1)
+    x = inputs.given([j], held, lattice[:, 2 + np.argsort(fitted.fit.order)]).reshape(-1, len(sample.names))
     scores, picks = np.tile(scores_of(lattice[:, 0]), len(values)), np.tile(lattice[:, 1], len(values))
 
     def simulate(law: Law) -> Array:

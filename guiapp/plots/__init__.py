@@ -1,0 +1,5 @@
+"""Charts on screen. Importing this loads pyqtgraph, so do it when a page is first shown."""
+
+from guiapp.plots.plot import Plot
+
+__all__ = ["Plot"]

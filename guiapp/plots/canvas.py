@@ -1,0 +1,94 @@
+"""A figure's charts in a grid. Many are drawn a few at a time, so that the window stays responsive."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from guiapp.charts.chart import Chart
+from guiapp.charts.colours import LIGHT, Palette
+from guiapp.plots.margins import Margins
+from guiapp.plots.panel import Panel
+from guiapp.plots.scale import fitting
+from guiapp.window.widgets.text import tooltip
+
+_TURN = 0.02  # seconds of drawing between events
+_NARROWEST, _LOWEST, _LOWEST_ALONE = 14, 9.5, 7  # a panel's size, in lines of text
+
+
+class Canvas(pg.GraphicsView):
+    def __init__(self) -> None:
+        self.panels: list[Panel] = []
+        self._charts: Sequence[Chart] = ()
+        self._columns, self._titled, self._palette = 1, False, LIGHT
+        self._pending: Iterator[None] = iter(())
+        super().__init__()
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._draw_some)
+        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show_charts(self, charts: Sequence[Chart], columns: int, titled: bool, palette: Palette) -> None:
+        self._charts, self._columns, self._titled, self._palette = charts, columns, titled, palette
+        self.setBackground(palette.paper)
+        self._redraw()
+
+    def finish(self) -> None:
+        """Draw at once whatever is waiting."""
+        for _ in self._pending:
+            pass
+
+    def _redraw(self) -> None:
+        charts, metrics = self._charts, QFontMetricsF(self.font())
+        columns = max(1, min(self._columns, len(charts), int(self.width() / (_NARROWEST * metrics.height()))))
+        rows, width = max(1, math.ceil(len(charts) / columns)), self.width() / columns
+        least = (_LOWEST if self._titled else _LOWEST_ALONE) * metrics.height()
+        for chart in (chart for chart in charts if chart.y.categories):
+            least = max(least, Margins(chart, fitting(chart, "y"), width, metrics, self._titled).least_height)
+        self.setMinimumHeight(math.ceil(rows * least))
+        self._pending = self._drawing(columns, width, self.height() / rows)
+        self._draw_some()
+
+    def _draw_some(self) -> None:
+        due = time.monotonic() + _TURN
+        if self.isVisible() and any(time.monotonic() > due for _ in self._pending):
+            self._timer.start()
+
+    def _drawing(self, columns: int, width: float, height: float) -> Iterator[None]:
+        while len(self.panels) > len(self._charts):
+            self.panels.pop().remove()
+            yield
+        for number, chart in enumerate(self._charts):
+            if number == len(self.panels):
+                self.panels.append(Panel(self.scene()))
+            area = QRectF(number % columns * width, number // columns * height, width, height)
+            self.panels[number].draw(chart, area, self._palette, self.font(), self._titled)
+            yield
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._timer.start()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._charts and event:
+            self._redraw()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the page; with Ctrl it zooms."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            place = self.mapToScene(event.pos())
+            tips = (panel.tip(place) for panel in self.panels if panel.area.contains(place))
+            QToolTip.showText(event.globalPos(), tooltip(next(tips, "")), self)
+            return True
+        return super().viewportEvent(event)

@@ -1,0 +1,132 @@
+"""The one widget that shows any chart."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+from guiapp.charts.chart import Chart, Figure, Panels
+from guiapp.charts.colours import DARK, LIGHT, Palette
+from guiapp.plots.canvas import Canvas
+from guiapp.plots.legend import legend, named_layers
+from guiapp.report import save_figure
+from guiapp.window import dialogs
+from guiapp.window.theme import theme
+from guiapp.window.widgets.banner import Banner
+from guiapp.window.widgets.text import ElidedLabel, Label
+from guiapp.window.worker import Worker
+
+_KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
+
+
+class Plot(QWidget):
+    """A chart or panels, with title, legend and caption, in the current theme.
+
+    Call `set_figure` as often as needed: it redraws in place. With too many rows or panels for its height, the plot
+    scrolls; one that `grows` asks for the height instead, to suit a page that scrolls. Without `captioned`, the
+    caption is left for the saved figure.
+    """
+
+    def __init__(self, *, grows: bool = False, captioned: bool = True) -> None:
+        super().__init__()
+        self.figure: Figure | None = None
+        self.canvas, self.banner, self.saver = Canvas(), Banner(), Worker(self)
+        self.title, self.caption, self.message = ElidedLabel(style="heading"), Label(style="muted"), Label("", "muted")
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._captioned, self._view = captioned, self.canvas if grows else self._scrolling()
+        self.menu = self._make_menu()
+        self._button = QToolButton(text="⋯", autoRaise=True, accessibleName="Figure menu", toolTip="Save or copy")
+        self._button.clicked.connect(
+            lambda: self.menu.popup(self._button.mapToGlobal(QPoint(0, self._button.height())))
+        )
+        heading, column = QHBoxLayout(), QVBoxLayout(self)
+        heading.addWidget(self.title, 1)
+        heading.addWidget(self._button)
+        column.setContentsMargins(10, 6, 8, 8)
+        column.setSpacing(3)
+        column.addLayout(heading)
+        for widget in self.banner, self.legend, self._view, self.message, self.caption:
+            column.addWidget(widget, int(widget in (self._view, self.message)))
+        theme.changed.connect(self._draw)
+        self.set_message("")
+
+    def set_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self._draw()
+
+    def set_message(self, text: str) -> None:
+        """Show a sentence in place of a figure."""
+        self.figure = None
+        self.message.setText(text)
+        self._draw()
+
+    def save(self) -> None:
+        if (figure := self.figure) and (path := dialogs.file_to_save(self, "Save figure", figure.title, _KINDS)):
+            self.banner.info(f"Saving {path.name}…")
+            self.saver.start(partial(save_figure, figure, path), lambda _: self.banner.clear(), self.banner.error)
+
+    def copy(self) -> None:
+        """Put the picture on the clipboard, with the rows that are scrolled out of sight."""
+        self.canvas.finish()
+        parts = [widget.grab() for widget in (self.title, self.legend, self.canvas) if not widget.isHidden()]
+        picture = parts[-1].scaled(parts[-1].width(), sum(part.height() for part in parts))
+        picture.fill(QColor(self._palette.paper))
+        with QPainter(picture) as painter:
+            for part in parts:
+                painter.drawPixmap(0, 0, part)
+                painter.translate(0, part.deviceIndependentSize().height())
+        QGuiApplication.clipboard().setPixmap(picture)
+
+    def zoom_out(self) -> None:
+        for panel in self.canvas.panels:
+            panel.zoom_out()
+
+    @property
+    def _palette(self) -> Palette:
+        return DARK if theme.colours.dark else LIGHT
+
+    def _scrolling(self) -> QScrollArea:
+        area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, minimumHeight=120)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(self.canvas)
+        return area
+
+    def _make_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("&Save Figure…", self.save)
+        copy = menu.addAction("&Copy Figure", QKeySequence(QKeySequence.StandardKey.Copy), self.copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        menu.addAction("&Zoom Out\tDouble-click", self.zoom_out)
+        self.addActions(menu.actions())
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        return menu
+
+    def _draw(self) -> None:
+        figure, palette = self.figure, self._palette
+        charts = figure.charts if isinstance(figure, Panels) else [figure] if isinstance(figure, Chart) else []
+        self.title.setText(figure.title if figure else "")
+        self.caption.setText(figure.caption if figure and self._captioned else "")
+        self.legend.setText(legend(named_layers(charts), palette, QFontMetricsF(self.font())))
+        self._view.setAccessibleName(self.title.text())
+        self._view.setAccessibleDescription(figure.caption if figure else "")
+        for label in self.title, self.caption, self.legend:
+            label.setVisible(bool(label.text()))
+        for part in self._view, self._button, *self.actions():
+            part.setVisible(figure is not None)
+        self.message.setVisible(figure is None)
+        colours = QPalette()
+        colours.setColor(QPalette.ColorRole.Window, QColor(palette.paper))
+        self.setPalette(colours)
+        self.canvas.show_charts(charts, getattr(figure, "columns", 1), isinstance(figure, Panels), palette)
+
+    def sizeHint(self) -> QSize:
+        return QSize(420, 260)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.colours.grid))
+            painter.setBrush(QColor(self._palette.paper))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
