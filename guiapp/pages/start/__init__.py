@@ -1,0 +1,1 @@
+"""The Start step: open runs, a project or an example."""

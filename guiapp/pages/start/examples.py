@@ -1,0 +1,45 @@
+"""The ready examples, as listed in resources/examples.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+
+from engine.jobs import Job
+from engine.models.thesis.priors import PRESETS
+from engine.result import ModelName
+from engine.simulators.catalogue import SIMULATORS
+from engine.study import Settings
+from guiapp.project import Project
+from guiapp.project.setups import Setups
+
+
+@dataclass(frozen=True)
+class Example:
+    simulator: str
+    title: str
+    description: str
+    model: ModelName = "adaptive"
+    priors: str = ""
+
+    def making(self) -> Job[Project]:
+        simulator = SIMULATORS[self.simulator]
+        table = yield from simulator.simulate(simulator.usual_runs)
+        method = {"model": "thesis", "thesis": PRESETS[self.priors]} if self.priors else {"model": self.model}
+        return Project(table, Settings(distributions=simulator.declared).changed(method), setups=self._setups())
+
+    def _setups(self) -> Setups:
+        """With the scenario at hand, the ground-motion dialog can add a further batch."""
+        if self.simulator != "ground-motion":
+            return Setups()
+        from engine.simulators.ground_motion.settings import GroundMotion
+
+        return Setups(ground_motion=GroundMotion())
+
+
+def examples() -> list[Example]:
+    listed = tomllib.loads((files("resources") / "examples.toml").read_text("utf-8"))["example"]
+    return [
+        Example(**{"title": simulator.title, "description": simulator.description} | fields)
+        for fields in listed
+        for simulator in [SIMULATORS[fields["simulator"]]]
+    ]

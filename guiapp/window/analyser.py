@@ -1,0 +1,55 @@
+"""Running the document's analysis."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from engine.analysis import Analysis, analysing
+from engine.study import Study
+from guiapp.window.document import Document
+from guiapp.window.worker import Worker
+
+
+class Analyser(Worker):
+    """A worker, so it has `busy`, `paused`, `progress`, `set_paused`, `cancel`, `progressed` and `state_changed`.
+
+    While chains run, the progress is an `engine.fitting.fit.Sampled`. The study is fixed when the analysis starts:
+    if the project is edited meanwhile, the result arrives out of date.
+    """
+
+    started = Signal()
+    analysed = Signal()  # the result is now the document's analysis
+    failed = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.study: Study | None = None  # of the latest analysis to start
+        self.continuing = False  # whether it continues an earlier one
+        document.replaced.connect(self.cancel)
+
+    @property
+    def can_analyse(self) -> bool:
+        return not self.busy and self._document.table is not None
+
+    @property
+    def can_continue(self) -> bool:
+        return not self.busy and (analysis := self._document.analysis) is not None and bool(analysis.fits)
+
+    def analyse(self) -> None:
+        if self.can_analyse and (study := self._document.project.study):
+            self._run(study, None)
+
+    def continue_fit(self) -> None:
+        """Run the shown analysis's chains for another round. The longer fit takes its place."""
+        if self.can_continue and (earlier := self._document.analysis):
+            self._run(earlier.study, earlier)
+
+    def _run(self, study: Study, earlier: Analysis | None) -> None:
+        def keep(analysis: Analysis) -> None:
+            self._document.add_analysis(analysis, instead_of=earlier)
+            self.analysed.emit()
+
+        self.study, self.continuing = study, earlier is not None
+        self.start(partial(analysing, study, earlier), keep, self.failed.emit)
+        self.started.emit()

@@ -1,0 +1,78 @@
+"""Bringing runs into the document."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from engine.runs.options import ImportOptions
+from engine.runs.reading import AUTOMATIC, appending_runs, reading_runs
+from engine.runs.table import Table
+from engine.study import Settings
+from guiapp.window.document import Document
+from guiapp.window.worker import Work, Worker
+
+
+class Importer(Worker):
+    """A worker whose progress shows in the status bar. After a failure the project is unchanged."""
+
+    imported = Signal()
+    failed = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.files: tuple[Path, ...] = ()  # that the runs were opened from, if they were since the project was
+        self.attempted: tuple[Path, ...] = ()  # that the last work tried to open: to retry with other options
+        self.error = ""  # why the last work failed
+        document.replaced.connect(self._forget)
+
+    def open_runs(self, paths: Sequence[str | Path], options: ImportOptions = AUTOMATIC) -> None:
+        """Read files, joined side by side, in place of this project's runs. `Filing.open` begins a new project."""
+        files = tuple(map(Path, paths))
+
+        def keep(table: Table) -> None:
+            self.files = files
+            self.set_runs("Open runs", table)
+
+        self.run(partial(reading_runs, files, options), keep, files)
+
+    def append_runs(self, paths: Sequence[str | Path]) -> None:
+        if table := self._document.table:
+            self.change_runs("Append runs", partial(appending_runs, table, paths))
+
+    def change_runs(self, name: str, work: Work) -> None:
+        """Run work that gives a Table, such as `lambda: interpreting(table, options)`, and make it a named step."""
+        self.run(work, partial(self.set_runs, name))
+
+    def set_runs(self, name: str, table: Table, **fields: Any) -> None:
+        """One step that puts in a table, and any other `fields` of the project.
+
+        Unless `settings` are given, those that name columns are dropped if the new table lacks an old column.
+        """
+        old, settings = self._document.table, self._document.settings
+        if old and not set(old.names) <= set(table.names):
+            request = settings.request.changed({"groups": {}, "conditionals": ()})
+            kept = {key: value for key, value in settings if key not in ("selection", "distributions")}
+            settings = Settings(**kept | {"request": request})
+        self._document.edit(name, **{"table": table, "settings": settings} | fields)
+
+    def run(self, work: Work, done: Callable[[Any], object], files: tuple[Path, ...] = ()) -> None:
+        """Any work that ends in new runs."""
+
+        def finish(outcome: Any) -> None:
+            done(outcome)
+            self.imported.emit()
+
+        self.error, self.attempted = "", files
+        self.start(work, finish, self._fail)
+
+    def _fail(self, message: str) -> None:
+        self.error = message
+        self.failed.emit(message)
+
+    def _forget(self) -> None:
+        self.files, self.error = (), ""
+        self.cancel()

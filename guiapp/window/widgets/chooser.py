@@ -1,0 +1,45 @@
+"""A labelled choice among users' names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+
+from guiapp.window.widgets.text import Label, tooltip
+
+_WIDEST = 300
+
+
+class Chooser(QWidget):
+    """Only the user's own choices are emitted. Long names do not widen it."""
+
+    chosen = Signal(object)
+
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self.combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
+        self.combo.setAccessibleName(label.replace("&", ""))
+        self.combo.setMinimumWidth(150)
+        self.combo.setMaximumWidth(_WIDEST)
+        self.combo.setStyleSheet("combobox-popup: 0")  # a list that scrolls, however many choices there are
+        self.combo.activated.connect(lambda index: self.chosen.emit(self._choices[index][1]))
+        self._choices: list[tuple[str, Any]] = []
+        caption, row = Label(label, wrap=False), QHBoxLayout(self)
+        caption.setBuddy(self.combo)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(caption)
+        row.addWidget(self.combo)
+
+    def offer(self, choices: Sequence[tuple[str, Any]], current: Any) -> None:
+        """Each choice is a text and a value."""
+        texts = [text for text, _ in choices]
+        if texts != [text for text, _ in self._choices]:
+            self.combo.clear()
+            self.combo.addItems(texts)
+            for index, text in enumerate(texts):
+                if len(text) > 30:
+                    self.combo.setItemData(index, tooltip(text), Qt.ItemDataRole.ToolTipRole)
+        self._choices = list(choices)
+        self.combo.setCurrentIndex(next((n for n, (_, value) in enumerate(choices) if value == current), -1))
+        self.combo.setToolTip(tooltip(self.combo.currentText()))
