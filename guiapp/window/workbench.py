@@ -69,6 +69,7 @@ class Workbench(Shell):
             worker.cancel()
         stop_all(0)
         self.recovery.close()
+        self.document.history.blockSignals(True)  # it clears itself when destroyed, after the menus have gone
 
     def _lay_out(self) -> None:
         row, column = QHBoxLayout(self), QVBoxLayout()
@@ -93,6 +94,7 @@ class Workbench(Shell):
         for worker in (self.importer, self.analyser, self.filing.saver):
             worker.state_changed.connect(partial(self._clear_if_busy, worker))
         self.importer.failed.connect(self._complain)
+        self.importer.failed.connect(lambda: self.importer.attempted and self.go("runs"))
         self.analyser.failed.connect(self._complain)
         self.filing.failed.connect(partial(self._complain, action=("Save As…", self.filing.save_as)))
         self.filing.saved.connect(lambda: self.say(f"Saved {self.document.path}"))

@@ -8,6 +8,7 @@ from engine.jobs import Job
 from engine.models.thesis.priors import PRESETS
 from engine.result import ModelName
 from engine.simulators.catalogue import SIMULATORS
+from engine.simulators.ground_motion.settings import GroundMotion
 from engine.study import Settings
 from guiapp.project import Project
 from guiapp.project.setups import Setups
@@ -25,15 +26,8 @@ class Example:
         simulator = SIMULATORS[self.simulator]
         table = yield from simulator.simulate(simulator.usual_runs)
         method = {"model": "thesis", "thesis": PRESETS[self.priors]} if self.priors else {"model": self.model}
-        return Project(table, Settings(distributions=simulator.declared).changed(method), setups=self._setups())
-
-    def _setups(self) -> Setups:
-        """With the scenario at hand, the ground-motion dialog can add a further batch."""
-        if self.simulator != "ground-motion":
-            return Setups()
-        from engine.simulators.ground_motion.settings import GroundMotion
-
-        return Setups(ground_motion=GroundMotion())
+        setups = Setups(ground_motion=GroundMotion() if self.simulator == "ground-motion" else None)
+        return Project(table, Settings(distributions=simulator.declared).changed(method), setups=setups)
 
 
 def examples() -> list[Example]:
