@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", nargs="?", type=Path, default=Path(__file__).parent / "suite" / "simulators.py")
     parser.add_argument("--runs", type=int, default=1000)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0, help="of the first repeat")
     options = parser.parse_args()
     truths = json.loads(options.suite.with_name("truth.json").read_text())

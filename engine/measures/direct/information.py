@@ -79,7 +79,7 @@ def information(*variables: Coordinates) -> Terms:
     dimensions = sum(variable.points.shape[2] for variable in variables)
     at = cache(lambda k: terms_at(k, *variables))
     wide, narrow = at(most_neighbours(*variables)), at(_FEWEST)
-    k = max(_FEWEST, round(wide.k * np.exp(-5 * (dimensions - 1) * max(wide.value - wide.reach, 0))))
+    k = max(_FEWEST, round(wide.k / (1 + 30 * (dimensions - 1) * max(wide.value - wide.reach, 0))))
     terms: Terms = wide if k > 0.75 * wide.k else at(k)
     if (
         narrow.value - 1.5 * narrow.reach > terms.value + terms.reach
