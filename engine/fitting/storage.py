@@ -14,6 +14,7 @@ from engine.record import Record
 
 class StoredFit(Record):
     order: tuple[int, ...]
+    dominant: tuple[int, ...] = ()
     rounds: int
     streams: tuple[dict[str, Any], ...]  # each chain's random generator
     trace_names: tuple[str, ...]
@@ -26,7 +27,8 @@ def store(fit: Fit) -> tuple[StoredFit, Arrays]:
     arrays |= _pack("draws", fit.draws) | _pack("figures", [step for chain in chains for step in chain.figures])
     streams = tuple(dict(chain.rng.bit_generator.state) for chain in chains)
     names = tuple(chains[0].traces[0])
-    return StoredFit(order=fit.order.tolist(), rounds=fit.rounds, streams=streams, trace_names=names), arrays
+    order = fit.order.tolist()
+    return StoredFit(order=order, dominant=fit.dominant, rounds=fit.rounds, streams=streams, trace_names=names), arrays
 
 
 def restore(record: StoredFit, arrays: Arrays) -> Fit:
@@ -38,7 +40,7 @@ def restore(record: StoredFit, arrays: Arrays) -> Fit:
         steps = [dict(zip(record.trace_names, step, strict=True)) for step in traces.tolist()]
         own = (rows[number * (size := len(rows) // len(states)) : (number + 1) * size] for rows in (draws, figures))
         chains.append(Chain(rng, state, steps, *own))
-    return Fit(chains, np.array(record.order), record.rounds, _unpack("posterior", arrays)[0])
+    return Fit(chains, np.array(record.order), record.rounds, _unpack("posterior", arrays)[0], record.dominant)
 
 
 def _pack(part: str, rows: Sequence[Arrays]) -> Arrays:

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.exploring.band import wants_log_axis
 from engine.result import InputResult
-from guiapp.charts.chart import Axis, Chart, Layer, Line, Points, Rule
+from engine.runs.table import Column
+from guiapp.charts.chart import Axis, Band, Chart, Intervals, Layer, Line, Points, Rule
+from guiapp.charts.response import column_axis, scattered, shown_rows
 from guiapp.findings.numbers import measure_label
+
+_MOST_CLASSES = 12
 
 
 def separation_chart(each: InputResult, key: str = "delta", levels: Sequence[str] = ()) -> Chart | None:
@@ -22,14 +27,36 @@ def separation_chart(each: InputResult, key: str = "delta", levels: Sequence[str
         layers.append(Rule("y", average, colour="ink", name="Over the whole range"))
     return Chart(
         f"Separation along {each.name}",
-        Axis(each.name, log=not levels and spans_decades(x), categories=tuple(levels)),
+        Axis(each.name, log=not levels and wants_log_axis(x), categories=tuple(levels)),
         Axis(measure_label(key)),
         layers,
         "How far the output's distribution lies from its overall one when the input has this value.",
     )
 
 
-def spans_decades(values: np.ndarray) -> bool:
-    """Whether a log axis shows the values better: they are positive, and most crowd near the low end."""
-    low, middle, high = np.quantile(values, [0, 0.5, 1])
-    return bool(low > 0 and high > 50 * low and middle < high / 8)
+def runs_chart(column: Column, output: Column) -> Chart:
+    """The runs along one input, with the output's middle and spread in classes of equal size. It needs no model."""
+    x, y, rows = column.values, output.values, shown_rows(len(output.values))
+    layers: list[Layer] = [
+        Points(scattered(column, rows), scattered(output, rows), size=3, colour="muted", opacity=0.5, name="Runs")
+    ]
+    levels, count = np.unique(x), int(np.clip(len(x) // 40, 2, _MOST_CLASSES))
+    few = column.kind == "category" or len(levels) <= _MOST_CLASSES
+    members = np.searchsorted(levels if few else np.quantile(x, np.arange(1, count) / count), x)
+    classes = [members == member for member in np.unique(members)]
+    centres = np.array([np.median(x[own]) for own in classes])
+    if output.kind == "continuous":
+        low, middle, high = np.array([np.quantile(y[own], [0.05, 0.5, 0.95]) for own in classes]).T
+        if few:
+            layers += [Intervals(centres, low, high, name="90% of runs"), Points(centres, middle, name="Median")]
+        else:
+            layers += [Band(centres, low, high, name="90% of runs", opacity=0.2), Line(centres, middle, name="Median")]
+    elif len(output.levels) <= 2:
+        layers.append(Points(centres, [y[own].mean() for own in classes], "diamond", colour="warning", name="Mean"))
+    return Chart(
+        f"{output.name} against {column.name}",
+        column_axis(column, wants_log_axis(x)),
+        column_axis(output, wants_log_axis(y)),
+        layers,
+        "The runs, summarised in classes of the input.",
+    )

@@ -2,11 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from engine.result import Estimate, InputResult, OutputResult, Result
-
-VERDICTS = ("influential", "unresolved", "negligible")
 
 
 def size(found: Estimate) -> float:
@@ -57,3 +55,12 @@ def single_outputs(result: Result) -> list[OutputResult]:
     """Those that are no part of a `series`."""
     names = series(result)
     return [output for output in result.outputs if output.series not in names]
+
+
+def by_text(outputs: Sequence[OutputResult], texts: Callable[[OutputResult], Iterable[str]]) -> dict[str, list[str]]:
+    """The names of the outputs that have each text, the most widespread text first."""
+    affected = defaultdict(list)
+    for output in outputs:
+        for text in texts(output):
+            affected[text].append(output.name)
+    return dict(sorted(affected.items(), key=lambda item: -len(item[1])))

@@ -1,12 +1,11 @@
 """What a whole result says, in sentences, however many outputs it has."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from engine.result import OutputResult, Result
 from engine.runs.wording import counted, listed, number_text
-from guiapp.findings.order import influential, leading_names, series, single_outputs
+from guiapp.findings.order import by_text, influential, leading_names, series, single_outputs
 from guiapp.findings.sentences import Finding, headline, leaders, output_findings
 
 _MOST_WARNINGS, _MOST_SENTENCES = 5, 6
@@ -23,11 +22,8 @@ def result_findings(result: Result, threshold: float) -> list[Finding]:
 
 
 def _warnings(outputs: Sequence[OutputResult]) -> Iterator[str]:
-    affected = defaultdict(list)
-    for output in sorted(outputs, key=lambda output: output.converged):
-        for warning in output.warnings:
-            affected[warning].append(output.name)
-    for warning, names in sorted(affected.items(), key=lambda item: -len(item[1]))[:_MOST_WARNINGS]:
+    affected = by_text(sorted(outputs, key=lambda output: output.converged), lambda output: output.warnings)
+    for warning, names in list(affected.items())[:_MOST_WARNINGS]:
         yield warning if len(names) == len(outputs) else f"For {listed(names, 3)}: {warning}"
     if (more := len(affected) - _MOST_WARNINGS) > 0:
         unsettled = [output.name for output in outputs if not output.converged]
@@ -39,10 +35,8 @@ def _separate(outputs: Sequence[OutputResult], threshold: float) -> Iterator[str
     if len(outputs) <= _MOST_SENTENCES:
         yield from (headline(output, threshold) for output in outputs)
         return
-    led = defaultdict(list)
-    for output in outputs:
-        led[_leader(output, threshold)].append(output.name)
-    for name, names in sorted(led.items(), key=lambda item: -len(item[1]))[:_MOST_SENTENCES]:
+    led = by_text(outputs, lambda output: [_leader(output, threshold)])
+    for name, names in list(led.items())[:_MOST_SENTENCES]:
         claim = f"{name} ranks first" if name else "No input is shown to matter alone"
         yield f"{claim} for {len(names):,} of the {len(outputs):,} outputs: {listed(names, 3)}."
 

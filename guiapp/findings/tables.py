@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from engine.measures.catalogue import MEASURES
 from engine.result import Estimate, Joint, OutputResult
+from engine.runs.wording import listed
 from guiapp.findings.numbers import Fixed, measure_label, measured, point
-from guiapp.findings.order import leading, measure_keys, ranked
+from guiapp.findings.order import by_text, leading, measure_keys, ranked
 from guiapp.findings.table import Cell, Table
 
 _ENDS = ("95% low", "95% high")
@@ -26,13 +27,19 @@ def measures_table(output: OutputResult, most: int | None = None) -> Table:
     return Table("All measures", ("Input", "Verdict", *map(measure_label, keys)), rows)
 
 
-def estimates_table(outputs: Sequence[OutputResult]) -> Table:
-    """Every figure of every input, a row per output, input and measure."""
-    rows = [
-        (output.name, each.name, each.verdict, key, MEASURES[key].unit, *_cells(found, key), *_evidence(found))
+def estimates_table(outputs: Sequence[OutputResult], joints: Sequence[Joint] = ()) -> Table:
+    """Every estimate, a row each: the inputs' measures, then sets of inputs, then outputs taken together."""
+    found = [
+        (output.name, each.name, each.verdict, key, MEASURES[key].unit, estimate)
         for output in outputs
         for each in ranked(output)
-        for key, found in each.measures.items()
+        for key, estimate in each.measures.items()
+    ]
+    found_for_sets = [(o.name, item.name, "", item.kind, "nats", item.mi) for o in outputs for item in o.sets]
+    shares = [(j.name, name, "", "energy_share", "", share) for j in joints for name, share in j.energy_shares.items()]
+    rows = [
+        (output, name, verdict, key, unit, *_cells(estimate, key if key in MEASURES else "mi"), *_evidence(estimate))
+        for output, name, verdict, key, unit, estimate in (*found, *found_for_sets, *shares)
     ]
     columns = ("Output", "Input", "Verdict", "Measure", "Unit", "Estimate", *_ENDS)
     return Table("Measures", (*columns, "Noise floor", "R-hat", "Effective draws", "Monte Carlo error"), rows)
@@ -73,11 +80,18 @@ def outputs_table(outputs: Sequence[OutputResult]) -> Table:
     return Table("Outputs", columns + ["Converged", "90% coverage", "Log score gain"] * modelled, rows)
 
 
-def warnings_table(outputs: Sequence[OutputResult]) -> Table:
-    rows = [(output.name, "warning", text) for output in outputs for text in output.warnings]
-    rows += [(output.name, "note", text) for output in outputs for text in output.notes]
-    rows += [(output.name, "note", f"{e.name}: {e.note}") for output in outputs for e in output.inputs if e.note]
-    return Table("Warnings and notes", ("Output", "Kind", "Text"), rows)
+def warnings_table(outputs: Sequence[OutputResult], notes: bool = True) -> Table:
+    """Each text once, with the outputs that it concerns."""
+    affected = by_text(outputs, lambda output: output.warnings)
+    if notes:
+        affected |= by_text(outputs, _notes)
+    rows = [("All" if len(names) == len(outputs) > 1 else listed(names, 4), text) for text, names in affected.items()]
+    return Table("Warnings", ("Outputs", "Warning or note" if notes else "Warning"), rows)
+
+
+def _notes(output: OutputResult) -> list[str]:
+    notes = [*output.notes, *(f"{each.name}: {each.note}" for each in output.inputs if each.note)]
+    return [f"Note: {note}" for note in notes]
 
 
 def _cells(found: Estimate, key: str = "mi") -> tuple[Cell, Cell, Cell]:

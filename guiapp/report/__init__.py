@@ -1,18 +1,58 @@
-"""Reports and published figures. They need no display, and nothing here imports Qt."""
+"""Reports and published figures. They need no display, and nothing here imports Qt.
+
+Importing this is quick: each function loads what it needs. All are safe in a worker thread.
+"""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from guiapp.charts.chart import Figure
+from engine.errors import InputError
 
-__all__ = ["save_figure"]
+if TYPE_CHECKING:
+    from engine.analysis import Analysis
+    from engine.jobs import Job
+    from guiapp.charts.chart import Figure
+    from guiapp.report.formats.html import Preview
+
+__all__ = ["FORMATS", "check_report_path", "previewing", "save_figure", "write_report", "writing_report"]
+
+FORMATS = {".html": "Web page", ".pdf": "PDF document", ".xlsx": "Excel workbook", ".csv": "CSV table"}
+
+
+def check_report_path(path: str | Path) -> str:
+    """The type of report that a path asks for. "-" stands for HTML on standard output."""
+    suffix = ".html" if path == "-" else Path(path).suffix.lower()
+    if suffix not in FORMATS:
+        raise InputError(f"Cannot tell what type of report {path} is. End the name with one of {', '.join(FORMATS)}.")
+    return suffix
+
+
+def writing_report(analysis: Analysis, path: str | Path) -> Job[None]:
+    """Write a report of the type that the path's extension names. Cancelled or failed, it leaves the old file whole."""
+    from guiapp.report.writing import writing
+
+    yield from writing(analysis, path, check_report_path(path))
+
+
+def write_report(analysis: Analysis, path: str | Path) -> None:
+    """`writing_report`, run to its end."""
+    from engine.jobs import finish
+
+    finish(writing_report(analysis, path))
+
+
+def previewing(analysis: Analysis, pixel_ratio: float = 2.0) -> Job[Preview]:
+    """The report for a QTextBrowser on white: `html`, and the PNG `images` that it names, each 720 pixels wide."""
+    from guiapp.report.formats.html import preview
+    from guiapp.report.writing import rendering
+
+    return (yield from rendering(analysis, lambda document: preview(document, pixel_ratio)))
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
-    """Save a chart, or panels of them, as .png, .svg or .pdf. It is safe in a worker thread."""
-    from guiapp.report.figures import saving
+    """Save a chart, or panels of them, as .png, .svg or .pdf."""
+    from guiapp.report.figures.saving import save
 
-    saving.save(figure, Path(path))
+    save(figure, Path(path))

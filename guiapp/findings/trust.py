@@ -1,0 +1,39 @@
+"""The evidence on whether one output's result can be trusted."""
+
+import math
+
+from engine.fitting.convergence import MOST_RHAT
+from engine.result import OutputResult
+from guiapp.findings.numbers import Fixed, number, percent
+from guiapp.findings.table import Table
+
+
+def checks_table(output: OutputResult) -> Table:
+    """What each check of a model found, beside what a sound fit gives. The output must have `checks`."""
+    checks = output.checks
+    assert checks
+    chance = 1.96 * math.sqrt(0.9 * 0.1 / checks.held_out)
+    rows = [
+        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, and a small Monte Carlo error"),
+        (
+            "Held-out coverage",
+            f"{percent(checks.coverage)} of {checks.held_out:,} runs fall inside their 90% predictive interval",
+            f"{0.9 - chance:.0%} to {min(0.9 + chance, 1):.0%}",
+        ),
+        (
+            "Held-out log score",
+            f"{number(Fixed(checks.log_score_gain))} nats per run gained over ignoring the inputs",
+            "Above zero, if any input matters",
+        ),
+    ]
+    return Table("Checks", ("Check", "Found", "A sound fit gives"), rows)
+
+
+def _convergence(output: OutputResult) -> str:
+    watched = [each.measures["mi"] for each in output.inputs if each.verdict != "negligible"]
+    text = "Converged" if output.converged else "Not converged"
+    if figures := [(found.rhat, found.ess) for found in watched if found.rhat and found.ess]:
+        rhats, sizes = zip(*figures, strict=True)
+        text += f": R-hat up to {max(rhats):.2f} and at least {min(sizes):,.0f} effective draws, for the MI of the "
+        text += "inputs that may matter"
+    return text

@@ -1,0 +1,60 @@
+"""How each leading input acts on the output."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.analysis import Analysis
+from engine.exploring.fitted import fitted, sample_of
+from engine.exploring.response import response
+from engine.jobs import Job, Progress, as_part
+from engine.result import InputResult, OutputResult
+from guiapp.charts.chart import Chart, Panels
+from guiapp.charts.ranking import only_some
+from guiapp.charts.response import response_chart
+from guiapp.charts.separation import runs_chart, separation_chart
+from guiapp.findings.order import influential, ranked
+from guiapp.report.content.scope import subheading
+from guiapp.report.document import Block
+
+_MOST_FOR_ONE, _MOST_FOR_SEVERAL = 4, 2
+_MODELLED = (
+    "Where the model expects the output at each value of one input, while the other inputs follow their distribution. "
+    "The band or whisker around the mean is its 95% credible interval."
+)
+_DIRECT = (
+    "Left: the runs, summarised in classes of the input. Right: how far the output's distribution lies from its "
+    "overall one when the input has that value."
+)
+
+
+def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Job[list[Block]]:
+    blocks: list[Block] = []
+    for number, output in enumerate(outputs):
+        blocks += subheading(output, analysis.result)
+        matter = influential(output)
+        if not matter:
+            blocks.append("No input was shown to matter. The one that ranks first is drawn, for what the runs show.")
+        inputs = matter[: _MOST_FOR_ONE if len(outputs) == 1 else _MOST_FOR_SEVERAL] or ranked(output)[:1]
+        modelled = output.name in analysis.fits
+        job = (_responses if modelled else _separations)(analysis, output.name, inputs)
+        charts = [replace(chart, title="") for chart in (yield from as_part(job, number, len(outputs)))]
+        caption = (_MODELLED if modelled else _DIRECT) + only_some(len(inputs), len(matter), "influential inputs")
+        blocks.append(Panels(f"How {output.name} responds", charts, 2, caption))
+    return blocks
+
+
+def _responses(analysis: Analysis, output: str, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
+    yield Progress(f"Following {output}")
+    fit, charts = fitted(analysis, output), []
+    for number, each in enumerate(inputs):
+        charts.append(response_chart((yield from as_part(response(fit, each.name), number, len(inputs)))))
+    return charts
+
+
+def _separations(analysis: Analysis, output: str, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
+    sample, charts = sample_of(analysis, output), []
+    for number, each in enumerate(inputs):
+        yield Progress(f"Following {output} along {each.name}", number / len(inputs))
+        column = sample.inputs[sample.names.index(each.name)]
+        charts += filter(None, [runs_chart(column, sample.output), separation_chart(each, levels=column.levels)])
+    return charts

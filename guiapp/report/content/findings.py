@@ -1,0 +1,60 @@
+"""What was found: the opening of a report, and the other measures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.analysis import Analysis
+from engine.result import OutputResult, Result
+from engine.runs.wording import listed
+from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
+from guiapp.charts.ranking import measures_chart, rank_probability_chart, ranking_chart, sets_chart
+from guiapp.findings.order import series, single_outputs
+from guiapp.findings.overview import result_findings
+from guiapp.findings.sentences import output_findings
+from guiapp.findings.tables import ranking_table
+from guiapp.report.content.scope import MOST_BARS, MOST_DETAILED, MOST_ROWS, left_out, subheading
+from guiapp.report.document import Block, Bullets
+
+_MOST_OUTPUT_ROWS = 30
+
+
+def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+    result, threshold = analysis.result, analysis.study.settings.request.threshold
+    yield Bullets(overall := result_findings(result, threshold))
+    if len(result.outputs) == 1:
+        yield ranking_chart(outputs[0], threshold=threshold, most=MOST_BARS)
+        table = ranking_table(outputs[0], most=MOST_ROWS)
+        yield replace(table, caption="".join(left_out(len(table.rows), len(outputs[0].inputs), "inputs")))
+        return
+    yield from _overview(result)
+    if len(outputs) < len(result.outputs):
+        yield (
+            f"The rest of this report goes into {len(outputs)} of the {len(result.outputs):,} outputs: "
+            f"{listed([output.name for output in outputs])}. The report as .xlsx holds the figures for every output. "
+            "For another output's charts, analyse it by itself."
+        )
+    for output in outputs:
+        yield from subheading(output, result)
+        said = [item for item in overall if item.warning]
+        yield Bullets([item for item in output_findings(output, threshold) if item not in said])
+        yield ranking_chart(output, threshold=threshold, most=MOST_BARS)
+
+
+def _overview(result: Result) -> Iterator[Block]:
+    for steps in list(series(result).values())[:MOST_DETAILED]:
+        yield time_chart(steps)
+    yield from left_out(MOST_DETAILED, len(series(result)), "time series")
+    if len(singles := single_outputs(result)) > 1:
+        yield outputs_chart(singles[:_MOST_OUTPUT_ROWS])
+        yield from left_out(_MOST_OUTPUT_ROWS, len(singles), "outputs")
+    for joint in result.joint[:MOST_DETAILED]:
+        yield joint_chart(joint, MOST_BARS)
+
+
+def other_measures(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+    for output in outputs:
+        yield from subheading(output, analysis.result)
+        yield measures_chart(output, MOST_BARS)
+        if len(analysis.result.outputs) == 1 < len(output.inputs):
+            yield rank_probability_chart(output, MOST_BARS)
+        yield from filter(None, (sets_chart(output, interactions) for interactions in (True, False)))

@@ -1,0 +1,62 @@
+"""The method, its priors and its references. The wording is in resources/report/method.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+
+from engine.analysis import Analysis
+from engine.measures.catalogue import MEASURES
+from engine.record import Record
+from engine.runs.wording import counted, number_text
+from guiapp.findings.numbers import measure_label
+from guiapp.findings.order import measure_keys
+from guiapp.findings.table import Table
+from guiapp.report.document import Block, Heading, bullets
+
+
+def section(analysis: Analysis) -> Iterator[Block]:
+    wording = tomllib.loads((files("resources") / "report" / "method.toml").read_text("utf-8"))
+    settings, outputs = analysis.study.settings, analysis.result.outputs
+    keys = measure_keys(outputs[0])
+    topics = {
+        "adaptive": any(output.model == "adaptive" for output in outputs),
+        "thesis": any(output.model == "thesis" for output in outputs),
+        "posterior": bool(analysis.fits),
+        "by_sampling": bool(analysis.fits) and settings.sampling.mi_by_sampling,
+        "direct": any(output.model == "direct" for output in outputs),
+        "verdicts": True,
+    }
+    paragraphs = [wording["paragraphs"][topic] for topic, applies in topics.items() if applies]
+    yield from (text.format(threshold=number_text(settings.request.threshold)) for text in paragraphs)
+    if analysis.fits:
+        yield _effort(analysis)
+    yield Table("Measures", ("Measure", "Meaning"), [(measure_label(key), MEASURES[key].meaning) for key in keys])
+    if analysis.fits:
+        yield Heading("Priors", minor=True)
+        yield _priors_table(getattr(settings, settings.model))
+    cited = {*keys, *(topic for topic, applies in topics.items() if applies)}
+    cited |= {"sets" for output in outputs if output.sets} | {"joint" for _ in analysis.result.joint}
+    yield Heading("References", minor=True)
+    yield from bullets([item["text"] for item in wording["references"] if cited & set(item["topics"])])
+
+
+def _effort(analysis: Analysis) -> str:
+    def between(numbers: list[int], noun: str) -> str:
+        return (f"{min(numbers):,} to " if min(numbers) < max(numbers) else "") + counted(max(numbers), noun)
+
+    fits, chains = analysis.fits.values(), analysis.study.settings.sampling.chains
+    rounds, draws = between([fit.rounds for fit in fits], "round"), between([len(fit.draws) for fit in fits], "draw")
+    return f"Here {chains} chains ran for {rounds}, and the figures rest on {draws}."
+
+
+def _priors_table(priors: Record) -> Table:
+    def value(setting: object) -> str:
+        if isinstance(setting, bool):
+            return "yes" if setting else "no"
+        return "automatic" if setting is None else number_text(setting) if isinstance(setting, float) else str(setting)
+
+    rows = []
+    for name, field in type(priors).model_fields.items():
+        changed = "" if (setting := getattr(priors, name)) == field.default else f" (default: {value(field.default)})"
+        rows.append((field.title or name, value(setting) + changed, field.description or ""))
+    return Table("Priors", ("Prior", "Value", "Meaning"), rows)

@@ -1,0 +1,24 @@
+"""The report's sections, in order."""
+
+from engine.analysis import Analysis
+from engine.jobs import Job
+from guiapp.report.content import data, effects, findings, method, repeating, trust
+from guiapp.report.content.scope import detailed_outputs
+from guiapp.report.content.title import subtitle, title
+from guiapp.report.document import Block, Document, Heading
+
+
+def composing(analysis: Analysis) -> Job[Document]:
+    outputs = detailed_outputs(analysis.result)
+    sections: dict[str, list[Block]] = {
+        "Findings": list(findings.opening(analysis, outputs)),
+        "Can it be trusted?": list(trust.section(analysis, outputs)),
+        "How the leading inputs act": (yield from effects.section(analysis, outputs)),
+        "Other measures": list(findings.other_measures(analysis, outputs)),
+        "Data": list(data.section(analysis, outputs)),
+        "Input distributions": list(data.distributions(analysis, outputs[0])),
+        "Method": list(method.section(analysis)),
+        "How to repeat it": list(repeating.section(analysis)),
+    }
+    blocks = [block for name, section in sections.items() for block in (Heading(name), *section)]
+    return Document(title(analysis), subtitle(analysis), blocks)

@@ -1,0 +1,77 @@
+"""A command and a settings file that give the same numbers again."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+import tomli_w
+
+from engine.analysis import Analysis
+from engine.runs.options import ImportOptions
+from engine.runs.table import Table
+from engine.runs.wording import number_text
+from engine.study import Settings
+from guiapp.report.document import Block, Code
+
+SETTINGS_FILE, PROJECT_FILE = "settings.toml", "study.stochsense"
+_PLAIN_OPTIONS = ("encoding", "separator", "decimal", "header_line", "sheet", "steps", "run_column", "step_column")
+
+
+def section(analysis: Analysis) -> Iterator[Block]:
+    table, version = analysis.study.table, analysis.result.version
+    if from_files := _files_suffice(table):
+        words = [*_files(table), *_reading(table.options), "--settings", SETTINGS_FILE]
+        yield f"Save the settings below as {SETTINGS_FILE}, in the folder of the runs. There, in a POSIX shell, run:"
+    else:
+        words = [PROJECT_FILE]
+        yield (
+            "The runs as they were analysed are kept in the project, and files alone would not restore them. While "
+            f"this analysis is the current one, save the project as {PROJECT_FILE}. Then run:"
+        )
+    yield Code(shlex.join(["stochsense", "analyze", *words, "--report", "repeated.html"]))
+    yield f"With Stochsense {version}, that gives the same figures on any number of cores. " + (
+        "Settings that are not listed have their defaults."
+        if from_files
+        else "These settings differ from the defaults:"
+    )
+    yield Code(settings_text(analysis.study.settings), SETTINGS_FILE)
+
+
+def settings_text(settings: Settings) -> str:
+    """As the file that `--settings` reads. The model and the seed are always stated."""
+    stated, defaults = (each.model_dump(mode="json", exclude_none=True) for each in (settings.in_force(), Settings()))
+    changed: dict[str, Any] = {}
+    for name, value in stated.items():
+        if not isinstance(value, dict):
+            changed[name] = value
+        elif own := {key: inner for key, inner in value.items() if inner != defaults[name].get(key)}:
+            changed[name] = own
+    return tomli_w.dumps(changed)
+
+
+def _files_suffice(table: Table) -> bool:
+    """Whether every run came from a file, and the command line can say how the files were read."""
+    sources, options = table.sources, table.options
+    if not table.raw or not sources or sources[0].appended:
+        return False
+    all_read = sources[-1].rows_before + sources[-1].rows == len(table.raw.columns[0].values)
+    named = len({source.name for source in sources}) == len(sources) and all(s.encoding or s.sheet for s in sources)
+    expressible = set(options.roles.values()) <= {"ignored"} and set(options.kinds.values()) <= {"category"}
+    return all_read and named and expressible
+
+
+def _files(table: Table) -> Iterator[str]:
+    for source in table.sources:
+        name = f"./{source.name}" if source.name.startswith("-") else source.name
+        yield f"--append={name}" if source.appended else name
+
+
+def _reading(options: ImportOptions) -> Iterator[str]:
+    """Each value is joined to its option, so that one which begins with a dash is not taken for another option."""
+    for name in _PLAIN_OPTIONS:
+        if (value := getattr(options, name)) != getattr(ImportOptions(), name):
+            yield f"--{name.replace('_', '-')}={'tab' if value == chr(9) else value}"
+    yield from (f"--ignore={name}" for name in options.roles)
+    yield from (f"--category={name}" for name in options.kinds)
+    if options.failure_values is not None:
+        yield from (f"--failure-value={text}" for text in list(map(number_text, options.failure_values)) or ["none"])

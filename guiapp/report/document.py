@@ -1,0 +1,48 @@
+"""A report as a list of blocks. All of its text is plain: each format escapes it in its own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from guiapp.charts.chart import Figure
+from guiapp.findings.sentences import Finding
+from guiapp.findings.table import Table
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    minor: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    """Warnings stand out, above the rest."""
+
+    items: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Text to be copied exactly. With a `file_name`, the report also offers it as a file."""
+
+    text: str
+    file_name: str = ""
+
+
+Block: TypeAlias = Heading | str | Bullets | Code | Table | Figure  # a str is a paragraph
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for block in self.blocks if isinstance(block, Figure)]
+
+
+def bullets(texts: Sequence[str]) -> list[Block]:
+    return [Bullets([Finding(text) for text in texts])] if texts else []

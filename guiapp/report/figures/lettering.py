@@ -1,0 +1,30 @@
+"""Fitting users' names into a figure."""
+
+import re
+from collections.abc import Callable
+from textwrap import wrap
+
+from guiapp.report.fonts import FAMILY, font_for
+
+LETTERS_PER_INCH = 15.5  # at the figures' usual size of text
+
+
+class Lettering:
+    """Prepares texts for drawing, and remembers the fonts that they need."""
+
+    def __init__(self, spell: Callable[[str], str]) -> None:
+        self._spell, self.families = spell, [FAMILY]
+
+    def __call__(self, text: str) -> str:
+        text = self._spell(text)
+        fonts = filter(None, map(font_for, re.findall(r"[^\0-\x7f]", text)))
+        self.families += [family for family in dict(fonts) if family not in self.families]
+        return text
+
+    def fitted(self, text: str, inches: float, lines: int = 2) -> str:
+        """Wrapped to a width. What cannot fit is cut from the middle, since names often differ only at an end."""
+        width = max(6, int(inches * LETTERS_PER_INCH))
+        wrapped = wrap(text := self(text), width)
+        if len(wrapped) > lines:
+            wrapped[lines - 1 :] = ["…" + text[1 - width :]]
+        return "\n".join(wrapped)
