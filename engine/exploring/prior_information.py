@@ -23,7 +23,8 @@ def prior_information(sample: Sample, settings: Settings, draws: int = 200) -> J
     yield Progress(stage, 0.0)
     rows = np.random.default_rng(seed).permutation(len(sample.y))[:_MOST_RUNS]
     model = ThesisModel(subset(sample, rows), settings.thesis)
-    gauge = Gauge(Problem(sample, settings).inputs, [MEASURES["mi"]], [], np.arange(count), len(rows), seed)
+    inputs, threshold = Problem(sample, settings).inputs, settings.request.threshold
+    gauge = Gauge(inputs, [MEASURES["mi"]], np.arange(count), seed, threshold=threshold)
 
     def law(number: int) -> Law:
         draw = model.prior_draw(np.random.default_rng([seed, number]))

@@ -22,6 +22,7 @@ class Fit:
     order: Array  # the inputs, those that the warm-up found to matter first
     rounds: int = 0
     posterior: Arrays = field(default_factory=dict)  # by measure key: the final draws (chains, draws, inputs)
+    dominant: tuple[int, ...] = ()  # the inputs that the warm-up found to tell nearly everything
 
     @property
     def draws(self) -> list[Arrays]:

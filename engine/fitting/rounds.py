@@ -1,18 +1,20 @@
 """The schedule of a fit: a warm-up, then rounds of doubling length until the measures converge."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
-from engine.fitting.convergence import WATCHED, Diagnostics, diagnose, unsettled
+from engine.fitting.convergence import WATCHED, Diagnostics, diagnose, preparing, unsettled
 from engine.fitting.fit import Fit, Sampled
 from engine.fitting.problem import Problem
 from engine.jobs import Job, interleave
-from engine.measures.catalogue import chosen
-from engine.measures.posterior.gauge import Gauge
+from engine.lazy import lazy
+from engine.measures.catalogue import MEASURES, chosen
+from engine.measures.posterior.gauge import DOMINANT, EFFECT, Gauge
 
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS = 12  # in each half of the warm-up
@@ -23,22 +25,27 @@ class Rounds:
     def __init__(self, problem: Problem, earlier: Fit | None = None) -> None:
         self.problem, self._settings, self._runs = problem, problem.settings, len(problem.sample.y)
         if earlier:
-            self.fit = Fit([chain.copy() for chain in earlier.chains], earlier.order, earlier.rounds)
+            self.fit = replace(earlier, chains=[chain.copy() for chain in earlier.chains])
         else:
             streams = np.random.default_rng(self._settings.seed).spawn(self._settings.sampling.chains)
             self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)))
         self.diagnostics: dict[str, Diagnostics] = {}
         self.unsettled: Array = np.zeros(0, bool)
 
-    def _gauge(self, keys: Sequence[str] = (), complete: bool = False) -> Gauge:
-        request, names, order = self._settings.request, self.problem.sample.names, self.fit.order
-        sets = request.sets(names) + request.pairs(names, order.tolist()) if complete else []
-        by_sampling = complete and self._settings.sampling.mi_by_sampling
-        return Gauge(self.problem.inputs, chosen(keys), sets, order, self._runs, self._settings.seed, by_sampling)
-
-    @cached_property
+    @lazy
     def gauge(self) -> Gauge:
-        return self._gauge(self._settings.request.measures, complete=True)
+        settings, request = self._settings, self._settings.request
+        names, order = self.problem.sample.names, self.fit.order
+        return Gauge(
+            self.problem.inputs,
+            chosen(request.measures),
+            order,
+            settings.seed,
+            dominant=self.fit.dominant,
+            sets=request.sets(names) + request.pairs(names, order.tolist()),
+            threshold=request.threshold,
+            by_sampling=settings.sampling.mi_by_sampling,
+        )
 
     def run(self) -> Job[None]:
         """A fit that is continued gets at least one more round."""
@@ -58,11 +65,13 @@ class Rounds:
         model, chains = self.problem.model, self.fit.chains
         for _ in range(2):
             work = [chain.warm_up(model, self._runs, self.problem.thinning, _WARM_UP_STEPS, True) for chain in chains]
-            yield from self._follow("warming up", work, 0, 2 * _WARM_UP_STEPS + DRAWS)
+            yield from self._follow("warming up", [preparing(), *work], 0, 2 * _WARM_UP_STEPS + DRAWS)
             self._rescue_stragglers(_WARM_UP_STEPS // 2)
-        gauge = self._gauge()
+        gauge = Gauge(self.problem.inputs, [MEASURES["mi"]], self.fit.order, self._settings.seed)
         figures = [gauge.coarse(model.law(model.draw(chain.state)), [0]) for chain in chains]
-        self.fit.order = np.argsort(-sum(found["mi"] + found["effect"] for found in figures), kind="stable")
+        mi, effect = (np.mean([found[key] for found in figures], axis=0) for key in ("mi", EFFECT))
+        self.fit.order = np.argsort(-mi - effect, kind="stable")
+        self.fit.dominant = tuple(np.flatnonzero(mi > DOMINANT).tolist())
 
     def _round(self) -> Job[None]:
         """The result rests on this round's draws and, unless a chain had strayed, on those of the round before."""

@@ -9,7 +9,7 @@ from engine.fitting.rounds import Rounds
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.direct.quick import quick_mi
 from engine.measures.posterior import verdicts
-from engine.measures.posterior.integration import EFFECT
+from engine.measures.posterior.gauge import EFFECT, QUIET
 from engine.measures.ranking import rank_probabilities
 from engine.result import Checks, Curve, Estimate, InputResult, OutputResult, SetResult
 
@@ -68,8 +68,9 @@ class Summary:
     def _refine(self) -> Job[Arrays]:
         """Correct the draws' figures, and return the mean separation curves."""
         chains, gauge, model = self._fit.chains, self._rounds.gauge, self._problem.model
-        kept = len(chains[0].draws)
-        picks = [(n % len(chains), -1 - n * kept // _FINE_DRAWS) for n in range(_FINE_DRAWS)]
+        quiet = chains[0].figures[-1]["noise_share"] < QUIET  # then draws differ little, and each costs more
+        kept, count = len(chains[0].draws), _FINE_DRAWS // (2 if quiet else 1)
+        picks = [(n % len(chains), -1 - n * kept // count) for n in range(count)]
 
         def refine(pick: tuple[int, int]) -> tuple[Arrays, Arrays]:
             chain, back = chains[pick[0]], pick[1]

@@ -5,11 +5,11 @@ Both routes build a `ClassTable`, from the runs or from a posterior draw, and sh
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +25,15 @@ class ClassTable:
     def average(self, per_class: Array) -> Array:
         return (self.weights * per_class).sum(axis=-1)
 
-    @cached_property
+    @lazy
     def marginal(self) -> Array:
         return self.weights[..., None, :].astype(self.cells.dtype) @ self.cells
 
-    @cached_property
+    @lazy
     def mean(self) -> Array:
         return self.average(self.means)[..., None]
 
-    @cached_property
+    @lazy
     def shift(self) -> Array:
         """Each class's distribution function minus the marginal one, at the cells' upper edges."""
         return np.cumsum(self.cells - self.marginal, axis=-1)

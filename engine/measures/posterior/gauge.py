@@ -1,83 +1,128 @@
 """Measuring many draws: each one coarsely, and a few finely to learn the coarse rule's error and remove it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.inputs.joint import InputDistribution
+from engine.lazy import lazy
 from engine.measures.catalogue import Measure
-from engine.measures.posterior.integration import EFFECT, Integration
-from engine.measures.posterior.nodes import Points, Resolution, quadrature
+from engine.measures.posterior.alone import Alone, Resolution
+from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.nodes import Points, quadrature
+from engine.measures.posterior.together import Nesting, information, total_effect
 from engine.models.law import Law
 from engine.result import SetResult
 
+EFFECT = "effect"  # the total effect on coarse cells: bounded, cheap, and accurate where it is small
+DOMINANT = 1.3  # nats: such an input leaves so little spread that it needs more nodes and cells
 SAMPLED_POINTS = 2000
-_COARSE = Resolution(nodes=16, background=128, cells=63, outer=32, inner=32)
-_FINE = Resolution(nodes=40, background=1024, cells=127, outer=128, inner=128)
-_SHARP = Resolution(nodes=192, background=256, cells=511, outer=128, inner=128)  # for one input that says nearly all
+QUIET = 0.03  # below this share of noise, the background must do the smoothing that noise would
+_CURVE_NODES = 24
+
+_COARSE, _COARSE_DOMINANT = Resolution(16, 128, 63), Resolution(64, 64, 255)
+_FINE, _FINE_QUIET, _FINE_DOMINANT = Resolution(32, 1024, 127), Resolution(32, 8192, 127), Resolution(128, 2048, 511)
+_FINE_SINGLE = Resolution(256, 4, 767)
+_EFFECT = Nesting(64, 8, 31)
+_TOTALS, _FINE_TOTALS = Nesting(32, 32, 127), Nesting(128, 128, 255)
+_SETS, _FINE_SETS = Nesting(128, 32, 63), Nesting(512, 256, 255)
 
 
 @dataclass(frozen=True, eq=False)
 class Gauge:
     inputs: InputDistribution
     measures: Sequence[Measure]
-    sets: Sequence[SetResult]
     order: Array  # the inputs, those that matter most first
-    runs: int
     seed: int
+    dominant: Sequence[int] = ()
+    sets: Sequence[SetResult] = ()
+    threshold: float = np.inf
     by_sampling: bool = False  # MI as in the thesis: KSG on a predictive sample
 
-    @cached_property
+    @lazy
     def _points(self) -> Points:
         return Points(self.order, np.random.default_rng(self.seed))
 
-    def coarse(self, law: Law, key: Sequence[int]) -> Arrays:
-        """`key` identifies the draw, and so its own draw of the input distribution."""
-        resolution = replace(_COARSE, background=_COARSE.background * (1 + (self.runs > 3000)))
-        integration = Integration(law, self.inputs, self._points, resolution, np.random.default_rng([self.seed, *key]))
-        figures = self._figures(integration)
-        if self.by_sampling:
-            figures["mi"] = sampled_information(law, self.inputs, np.random.default_rng([self.seed, *key]))
-        return figures
-
-    def fine(self, law: Law, key: Sequence[int], coarse: Arrays) -> tuple[Arrays, Arrays]:
-        """The same draw's figures on fresh and many more points, and its separation curves."""
-        points = Points(self.order, np.random.default_rng([self.seed, *key, 1]))
-        resolution = _SHARP if coarse["mi"].max() > 1.3 else _FINE
-        integration = Integration(law, self.inputs, points, resolution, np.random.default_rng([self.seed, *key]))
-        curves = {}
-        for measure in self.measures:
-            if measure.distance:
-                distances = integration.separations(measure)
-                curves[measure.key] = np.zeros((len(law.uses), max(map(len, self.centres))))
-                for j, (_, weights), row in zip(integration.relevant, integration.rules, distances, strict=True):
-                    own = self._rules[j][1]
-                    curves[measure.key][j, : len(own)] = np.interp(
-                        _middles(own), _middles(weights), row[: len(weights)]
-                    )
-        return self._figures(integration), curves
-
-    @cached_property
+    @lazy
     def _rules(self) -> list[tuple[Array, Array]]:
-        return [quadrature(marginal, 24) for marginal in self.inputs.marginals]
+        return [quadrature(marginal, _CURVE_NODES) for marginal in self.inputs.marginals]
 
     @property
     def centres(self) -> list[Array]:
         """Each input's values along its separation curve."""
         return [values for values, _ in self._rules]
 
-    def _figures(self, integration: Integration) -> Arrays:
-        @cache
-        def information(*names: str) -> float:
-            return integration.information([self.inputs.names.index(name) for name in names])
+    def coarse(self, law: Law, key: Sequence[int]) -> Arrays:
+        """`key` identifies the draw, and so its own draw of the input distribution."""
+        rng = np.random.default_rng([self.seed, *key])
+        draw = Draw(law, self.inputs, self._points, rng)
+        sharp = [place for place, j in enumerate(draw.relevant) if j in self.dominant]
+        usual = [place for place in range(len(draw.relevant)) if place not in sharp]
+        plan = [(places, sizes) for places, sizes in ((usual, _COARSE), (sharp, _COARSE_DOMINANT)) if places]
+        figures = self._figures(draw, plan, _TOTALS, _SETS)
+        # An independent input's total effect is at least its MI, which stands in for it once that is large.
+        figures[EFFECT], dependent = figures["mi"].copy(), set().union(*draw.inputs.blocks)
+        for place, j in enumerate(draw.relevant):
+            if place in dependent or figures["mi"][j] < 3 * self.threshold:
+                figures[EFFECT][j] = total_effect(draw, place, _EFFECT)
+        if self.by_sampling:
+            figures["mi"] = sampled_information(law, self.inputs, rng)
+        return figures
 
-        figures = integration.figures(self.measures)
-        # A set's MI, and the part that is not its own; each is corrected apart, since they err differently.
-        figures["joint"] = np.array([information(*item.inputs, *item.given) for item in self.sets])
-        figures["given"] = np.array([information(*item.given) for item in self.sets])
+    def fine(self, law: Law, key: Sequence[int], coarse: Arrays) -> tuple[Arrays, Arrays]:
+        """The same draw's figures on fresh and many more points, and its separation curves."""
+        points = Points(self.order, np.random.default_rng([self.seed, *key, 1]))
+        draw = Draw(law, self.inputs, points, np.random.default_rng([self.seed, *key]))
+        plan = [([place], self._fine_resolution(j, draw, coarse)) for place, j in enumerate(draw.relevant)]
+        shape = len(law.uses), max(map(len, self.centres))
+        curves = {measure.key: np.zeros(shape) for measure in self.measures if measure.distance}
+        return self._figures(draw, plan, _FINE_TOTALS, _FINE_SETS, curves), curves
+
+    def _fine_resolution(self, j: int, draw: Draw, coarse: Arrays) -> Resolution:
+        if len(draw.relevant) == 1:
+            return _FINE_SINGLE
+        if j in self.dominant:
+            return _FINE_DOMINANT
+        if coarse["noise_share"] > QUIET:
+            return _FINE
+        # The more inputs share the effect, the thinner the background lies and the smoother the true density is.
+        sharing = np.count_nonzero(coarse["first_order"] > 0.01)
+        return _FINE_QUIET._replace(blur=float(np.clip(0.4 * (sharing - 1) * np.exp(-coarse["mi"][j]), 0.5, 2)))
+
+    def _figures(
+        self,
+        draw: Draw,
+        plan: Sequence[tuple[list[int], Resolution]],
+        totals: Nesting,
+        sets: Nesting,
+        curves: Arrays | None = None,
+    ) -> Arrays:
+        """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""
+        first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
+        figures, wholes = {measure.key: np.zeros(len(draw.law.uses)) for measure in first_order}, []
+        for places, resolution in plan:
+            alone, held = Alone(draw, places, resolution), [draw.relevant[place] for place in places]
+            wholes.append((alone.entropy(), alone.noise_share()))
+            for measure in first_order if draw.law.uses.any() else ():
+                figures[measure.key][held] = alone.values(measure)
+                if curves and measure.distance:
+                    own, weights = self._rules[held[0]][1], alone.rules[0][1]
+                    curve = np.interp(_middles(own), _middles(weights), alone.separations(measure)[0])
+                    curves[measure.key][held[0], : len(own)] = curve
+        figures["entropy"], figures["noise_share"] = np.mean(wholes, axis=0)
+        if any(measure.key == "total_mi" for measure in self.measures):
+            figures["total_mi"] = np.zeros(len(draw.law.uses))
+            figures["total_mi"][draw.relevant] = [total_effect(draw, at, totals) for at in range(len(draw.relevant))]
+
+        @cache
+        def of(*names: str) -> float:
+            return information(draw, [self.inputs.names.index(name) for name in names], sets)
+
+        figures["joint"] = np.array([of(*item.inputs, *item.given) for item in self.sets])
+        figures["given"] = np.array([of(*item.given) for item in self.sets])
         return figures
 
     def corrected(self, figures: Arrays, coarse: Sequence[Arrays], fine: Sequence[Arrays]) -> Arrays:
@@ -87,9 +132,9 @@ class Gauge:
             rough, exact = (np.mean([each[key] for each in group], axis=0) for group in (coarse, fine))
             if key == "entropy":
                 result[key] = figures[key] + exact - rough
-            else:
-                ratio = np.divide(exact, rough, out=np.ones(rough.shape), where=rough > 0)
-                result[key] = figures[key] * np.where(rough > 0.01 * figures[key].max(axis=(0, 1)), ratio, 1)
+            else:  # where the finely measured draws hardly use an input, they say nothing about the others
+                telling = rough > 0.01 * figures[key].max(axis=(0, 1))
+                result[key] = figures[key] * np.divide(exact, rough, out=np.ones(np.shape(rough)), where=telling)
         return result
 
 

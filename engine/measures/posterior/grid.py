@@ -1,12 +1,12 @@
 """Cutting a draw's output axis into cells."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from engine.arrays import Array
+from engine.lazy import lazy
 from engine.measures.posterior.kernels.cells import pooled_cells
 from engine.measures.separation import ClassTable
 from engine.models.law import Mixture, Warp
@@ -15,6 +15,7 @@ _PROBES = 512
 _PICKS, _PLACES = np.random.default_rng(0).random((2, _PROBES))
 _SCORES = ndtri((np.argsort(_PLACES) + 0.5) / _PROBES)
 _RANKS = np.array([0, 4, 16, 48, 96, 160, 224, 288, 352, 416, 464, 496, 508, 511])
+_SHARES = np.concatenate([[1], np.diff(_RANKS), [1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,31 +32,36 @@ class Grid:
         points = (_PLACES * weights.shape[1]).astype(int)
         chosen = (np.cumsum(weights[:-1, points], axis=0) < _PICKS).sum(axis=0), points
         knots = np.sort(means[chosen] + scales[chosen] * _SCORES)[_RANKS]
-        reach, present = 2.5 * scales, weights > 0.05
-        low, high = (
-            (means - reach).min(initial=knots[0], where=present),
-            (means + reach).max(initial=knots[-1], where=present),
-        )
-        knots = np.concatenate([[low], knots, [high]])
-        effort = np.sqrt(np.diff(knots) * np.concatenate([[1], np.diff(_RANKS), [1]]))
+        likely = weights > 0.05
+        low, high = np.where(likely, means - 3 * scales, knots[0]), np.where(likely, means + 3 * scales, knots[-1])
+        knots = np.concatenate([[min(low.min(), knots[0])], knots, [max(high.max(), knots[-1])]])
+        effort = np.sqrt((knots[1:] - knots[:-1]) * _SHARES)
         ends = np.concatenate([[0], np.cumsum(effort)])
         return cls(warp.cell_edges(np.interp(np.linspace(0, ends[-1], count), ends, knots)), warp)
 
-    @cached_property
+    @lazy
     def _closed(self) -> Array:
         steps = np.diff(self.edges)[[0, -1]] if self.warp.continuous else (1e-6, 1e-6)
         return np.concatenate([[self.edges[0] - steps[0]], self.edges, [self.edges[-1] + steps[1]]])
 
-    @cached_property
+    @lazy
     def values(self) -> Array:
         """The output in the middle of each cell."""
         return self.warp.output((self._closed[1:] + self._closed[:-1]) / 2)
+
+    def blurred(self, mixture: Mixture, cells: float = 0.5) -> Mixture:
+        """With no component narrower than some cells, so that a finite background gives a smooth density."""
+        if not self.warp.continuous:
+            return mixture
+        least = cells * np.sort(self.edges[1:] - self.edges[:-1])[len(self.edges) // 4]
+        return mixture._replace(scales=np.maximum(mixture.scales, least))
 
     def cells(self, mixture: Mixture, first: int, pools: int, size: int) -> Array:
         return pooled_cells(*mixture, self.edges, first, pools, size)
 
     def table(self, weights: Array, cells: Array) -> ClassTable:
-        marginal = (weights[..., None, :] @ cells)[..., 0, :]
+        marginal = (weights[..., None, :].astype(cells.dtype) @ cells)[..., 0, :]
+        marginal = marginal / marginal.sum(axis=-1, keepdims=True, dtype=float)
         centre = self.values[len(self.values) // 2]  # sums are taken about it, in case the output is far from zero
         offsets = self.values - centre
         variance = np.maximum(marginal @ offsets**2 - (marginal @ offsets) ** 2, np.finfo(float).tiny)

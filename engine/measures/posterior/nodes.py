@@ -1,7 +1,6 @@
 """The input points at which a draw is evaluated. They are the same for every draw, so their error is too."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,14 +11,7 @@ from engine.inputs.marginals import Marginal
 from engine.inputs.points import lattice_points
 from engine.inputs.tabulated import Levels
 
-
-@dataclass(frozen=True)
-class Resolution:
-    nodes: int  # values of the input that is held
-    background: int  # points of the other inputs, at each of them
-    cells: int
-    outer: int  # for total effects: points of the other inputs,
-    inner: int  # and values of the free input at each
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval evenly
 
 
 @cache
@@ -50,15 +42,22 @@ class Points:
         return self._lattices[count, stream][list(inputs)].T
 
 
-def holding_one(inputs: InputDistribution, j: int, values: Array, levels: Array) -> Array:
-    """Points (values, background, inputs) with input j at each value and the others drawn given it."""
-    held = np.zeros((len(values), len(inputs.names)))
-    held[:, j] = values
-    return inputs.given([j], held, levels)
+def holding_each(inputs: InputDistribution, nodes: Mapping[int, Array], levels: Array) -> Array:
+    """Points (inputs, nodes + 1, background): each given input at each of its nodes, then the background alone."""
+    background, dependent = inputs.sample(levels)[0].T, set().union(*inputs.blocks)
+    ends = np.cumsum([len(values) for values in nodes.values()])
+    points = np.repeat(background[:, None], ends[-1] + 1, axis=1)
+    for (j, values), end in zip(nodes.items(), ends, strict=True):
+        own = points[:, end - len(values) : end]
+        own[j] = values[:, None]
+        if j in dependent:
+            own[:] = np.moveaxis(inputs.given([j], own[:, :, 0].T, levels), 2, 0)
+    return points
 
 
 def freeing_one(inputs: InputDistribution, j: int, x: Array, count: int) -> Array:
-    """Points (rows of x, count, inputs) that differ from x only in input j, drawn given the others."""
+    """Points (inputs, rows of x, count) that differ from x only in input j, drawn given the others."""
     rows, width = x.shape
-    levels = (np.arange(count) + (np.arange(1, rows + 1)[:, None] * 0.6180339887) % 1) / count
-    return inputs.given(np.delete(np.arange(width), j), x, np.broadcast_to(levels[..., None], (rows, count, width)))
+    levels = (np.arange(count) + (np.arange(1, rows + 1)[:, None] * _GOLDEN) % 1) / count
+    others = [other for other in range(width) if other != j]
+    return np.moveaxis(inputs.given(others, x, np.broadcast_to(levels[..., None], (rows, count, width))), 2, 0)

@@ -1,0 +1,69 @@
+"""What each input tells alone, in one draw.
+
+The law is evaluated at a few values of the input, against one and the same background of the others. Sharing the
+background makes its error cancel, so that a weak input gets a small value and not a noise floor.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.measures.catalogue import Measure
+from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.grid import Grid
+from engine.measures.posterior.nodes import holding_each, quadrature
+from engine.measures.separation import first_order
+
+
+class Resolution(NamedTuple):
+    nodes: int  # values of the input that is held
+    background: int  # points of the other inputs, at each of them
+    edges: int  # of the output's cells
+    blur: float = 0.5  # the least noise, in cells
+
+
+class Alone:
+    """The output's law at each node of the inputs in `places`."""
+
+    def __init__(self, draw: Draw, places: Sequence[int], resolution: Resolution) -> None:
+        self._marginals = [draw.inputs.marginals[place] for place in places]
+        self.rules = [quadrature(marginal, resolution.nodes) for marginal in self._marginals]
+        nodes = {place: values for place, (values, _) in zip(places, self.rules, strict=True)}
+        levels = draw.levels(resolution.background)[: resolution.background if len(draw.relevant) > 1 else 1]
+        self._size, counts = len(levels), np.array([len(values) for values in nodes.values()])
+        self._mixture = draw.mixture(holding_each(draw.inputs, nodes, levels))
+        self._grid = Grid.spanning(self._mixture, draw.law.warp, resolution.edges)
+        is_node = np.arange(counts.max()) < counts[:, None]
+        weights, cells = np.zeros(is_node.shape), np.zeros((*is_node.shape, len(self._grid.values)), np.float32)
+        weights[is_node] = np.concatenate([rule[1] for rule in self.rules])
+        pooled = self._grid.blurred(self._mixture, resolution.blur) if len(draw.relevant) > 1 else self._mixture
+        cells[is_node] = self._grid.cells(pooled, 0, int(counts.sum()), self._size)
+        self._table = self._grid.table(weights, cells)
+
+    def separations(self, measure: Measure) -> Array:
+        """The measure's distance at each node of each input."""
+        assert measure.distance
+        return np.maximum(measure.distance(self._table), 0)
+
+    def values(self, measure: Measure) -> Array:
+        if not measure.tabulated:
+            return self._table.average(self.separations(measure))
+        y, values = abs(np.subtract.outer(self._grid.values, self._grid.values)), []
+        for (nodes, weights), marginal, cells in zip(self.rules, self._marginals, self._table.cells, strict=True):
+            x = abs(np.subtract.outer(nodes, nodes))
+            x = np.sign(x) if marginal.family == "categorical" else x
+            values.append(measure.tabulated(x, y, weights, cells[: len(nodes)].astype(float)))
+        return np.array(values)
+
+    def entropy(self) -> float:
+        return self._grid.entropy(self._table.marginal.mean(axis=0)[0])
+
+    def noise_share(self) -> float:
+        """The share of the variance left when every input is known, from the points of the background alone."""
+        table = self._table
+        if self._size > 1:
+            size, first = min(self._size, 1024), self._mixture.weights.shape[1] - self._size
+            table = self._grid.table(np.full(size, 1 / size), self._grid.cells(self._mixture, first, size, 1))
+        return max(1 - float(np.mean(table.average(first_order(table)))), 0.0)

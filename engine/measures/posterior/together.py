@@ -1,0 +1,41 @@
+"""What inputs tell in company, in one draw: total effects, and the information of a set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.grid import Grid
+from engine.measures.posterior.nodes import freeing_one
+from engine.measures.separation import ClassTable, kullback_leibler
+
+
+class Nesting(NamedTuple):
+    outer: int  # points of the inputs that are known
+    inner: int  # points of the rest, at each of them
+    edges: int
+
+
+def total_effect(draw: Draw, place: int, sizes: Nesting) -> float:
+    """I(Y; one input | the others), which cannot exceed the logarithm of the inner points or of the cells."""
+    if not draw.law.uses[draw.relevant[place]]:
+        return 0.0
+    outer, inner, edges = sizes
+    mixture = draw.mixture(freeing_one(draw.inputs, place, draw.sample(outer), inner))
+    cells = Grid.spanning(mixture, draw.law.warp, edges).cells(mixture, 0, outer * inner, 1).reshape(outer, inner, -1)
+    table = ClassTable(np.full(inner, 1 / inner), cells, spans=np.empty(0), means=np.empty(0), variance=np.nan)
+    return max(float(kullback_leibler(table).mean()), 0.0)
+
+
+def information(draw: Draw, members: Sequence[int], sizes: Nesting) -> float:
+    """I(Y; the members together)."""
+    held = [place for place, j in enumerate(draw.relevant) if j in members]
+    if not held:
+        return 0.0
+    levels = draw.levels(sizes.inner)[: 1 if len(held) == len(draw.relevant) else None]
+    mixture = draw.mixture(np.moveaxis(draw.inputs.given(held, draw.sample(sizes.outer), levels), 2, 0))
+    grid = Grid.spanning(mixture, draw.law.warp, sizes.edges)
+    cells = grid.cells(grid.blurred(mixture), 0, sizes.outer, len(levels))
+    table = grid.table(np.full(sizes.outer, 1 / sizes.outer), cells)
+    return float(table.average(kullback_leibler(table)))
