@@ -33,7 +33,7 @@ class Document(QObject):
         super().__init__(parent)
         self.project = Project()
         self.path: Path | None = None
-        self.label = ""  # what to call a project that came from no file
+        self._label = ""  # what to call a project that came from no file
         self.history = QUndoStack(self)
         self.samples: list[Sample] = []  # one per selected output; empty while selecting, and after an error
         self.selection_error = ""
@@ -52,6 +52,12 @@ class Document(QObject):
     @property
     def settings(self) -> Settings:
         return self.project.settings
+
+    @property
+    def title(self) -> str:
+        if self.path or self._label:
+            return self.path.stem if self.path else self._label
+        return Path(self.table.sources[0].name).stem if self.table and self.table.sources else "Untitled"
 
     @property
     def modified(self) -> bool:
@@ -148,7 +154,7 @@ class Document(QObject):
     def reset(self, project: Project, path: Path | None = None, *, label: str = "", modified: bool = False) -> None:
         """Hold another project, with no history."""
         self.path, self._shown, self._output, self._names = path, None, "", set()
-        self.project, self.label = project, label
+        self.project, self._label = project, label
         self.history.clear()
         if modified:
             self.history.resetClean()

@@ -35,14 +35,6 @@ class Filing(QObject):
         self.saver = Worker(self)
         document.replaced.connect(self.saver.cancel)
 
-    @property
-    def title(self) -> str:
-        document = self._document
-        if document.path:
-            return document.path.stem
-        sources = document.table.sources if document.table else ()
-        return Path(sources[0].name).stem if sources else document.label or "Untitled"
-
     def new(self) -> None:
         self.settle(partial(self._adopt, Project()))
 
@@ -105,7 +97,7 @@ class Filing(QObject):
         running = "The analysis that is running will be stopped." if self._analyser.busy else ""
         if self._document.modified:
             detail = f"Otherwise the changes and results since it was last saved are lost. {running}".strip()
-            answer = dialogs.ask(self._parent, f"Save “{self.title}”?", detail, ["Save", "Discard"])
+            answer = dialogs.ask(self._parent, f"Save “{self._document.title}”?", detail, ["Save", "Discard"])
         else:
             answer = dialogs.ask(self._parent, "Stop the analysis?", running, ["Stop"]) if running else "Discard"
         if answer == "Save":
@@ -120,7 +112,7 @@ class Filing(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := dialogs.file_to_save(self._parent, "Save the project", self.title + SUFFIX, PROJECTS):
+        if path := dialogs.file_to_save(self._parent, "Save the project", self._document.title + SUFFIX, PROJECTS):
             if path.suffix.lower() != SUFFIX:  # as in "mesh 0.5", whose tail passes for a suffix
                 path = path.with_name(path.name + SUFFIX)
                 if path.exists() and not dialogs.ask(self._parent, f"Replace {path.name}?", "", ["Replace"]):

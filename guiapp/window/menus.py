@@ -1,6 +1,5 @@
 """The menus and their shortcuts."""
 
-import pkgutil
 from collections.abc import Callable
 from functools import partial
 
@@ -68,7 +67,7 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "&Save", filing.save, Key.Save)
         self._add(menu, "Save &As…", filing.save_as, Key.SaveAs, "Ctrl+Shift+S")
-        self._add(menu, "&Export Report…", lambda: export_report(shell), "Ctrl+E", when=lambda: document.analysis)
+        self._add(menu, "&Export Report…", shell.exporter.choose, "Ctrl+E", when=lambda: document.analysis)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, Key.Quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -134,10 +133,6 @@ class Menus:
             self._add(menu, text, partial(show, topic))
         menu.addSeparator()
         self._add(menu, "&About Stochsense", partial(show, "about")).setMenuRole(QAction.MenuRole.AboutRole)
-
-
-def export_report(shell: Shell) -> None:
-    pkgutil.resolve_name("guiapp.pages.report.exporting:Exporter").of(shell).choose()
 
 
 def _sequences(*keys: str | Key) -> list[QKeySequence]:

@@ -140,7 +140,7 @@ class Recovery(QObject):
             self._warn(str(error))
             return
         self._written = project
-        self.writer.start(partial(self._own.write, project, self._shell.filing.title, document.path), failed=self._warn)
+        self.writer.start(partial(self._own.write, project, document.title, document.path), failed=self._warn)
 
     def _warn(self, message: str) -> None:
         self._written = None

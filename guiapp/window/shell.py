@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.pages import Tool
 from guiapp.window.analyser import Analyser
 from guiapp.window.document import Document
+from guiapp.window.exporter import Exporter
 from guiapp.window.filing import Filing
 from guiapp.window.importer import Importer
 from guiapp.window.worker import Worker
@@ -28,6 +29,7 @@ class Shell(QWidget):
         self.document = Document(self)
         self.importer = Importer(self.document)
         self.analyser = Analyser(self.document)
+        self.exporter = Exporter(self, self.document)
         self.filing = Filing(self, self.document, self.importer, self.analyser)
         self.filing.opened.connect(self.step_wanted)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from guiapp.window.shell import Shell
@@ -44,6 +45,10 @@ class StatusBar(QStatusBar):
         shell.status_wanted.connect(self._say)
         shell.worker_watched.connect(self._watch)
         self._refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(0, 0, self.width(), 1, self.palette().mid())
 
     def _say(self, message: str) -> None:
         self.message.setText(message)

@@ -65,14 +65,14 @@ DARK = Colours(
 
 def _palette(colours: Colours) -> QPalette:
     palette, role = QPalette(QColor(colours.window), QColor(colours.window)), QPalette.ColorRole
-    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
     for roles, colour in (
         (texts, colours.text),
         ((role.Base, role.ToolTipBase), colours.background),
         ((role.AlternateBase,), colours.stripe),
         ((role.Button,), "#363c45" if colours.dark else "#fbfbfc"),
-        ((role.Highlight,), colours.selection),
-        ((role.Accent, role.Link, role.LinkVisited), colours.accent),
+        ((role.HighlightedText,), colours.on_accent),
+        ((role.Highlight, role.Accent, role.Link, role.LinkVisited), colours.accent),
         ((role.PlaceholderText,), colours.muted),
         ((role.Mid,), colours.grid),
     ):

@@ -47,6 +47,7 @@ class Workbench(Shell):
         self.watch(self.warm_up, "First launch: compiling the numerical code, once only")
         self.watch(self.filing.saver, "Saving", cancellable=False)
         self.watch(self.importer, "Opening")
+        self.watch(self.exporter, "Writing the report")
         self.watch(self.analyser, "Analysing")
         for number, key in enumerate(STEPS):
             self.sidebar.setRowHidden(number, not _landed(key))
@@ -91,12 +92,14 @@ class Workbench(Shell):
         self.tool_wanted.connect(self._show_tool)
         self.dropped.connect(self._take_drop, Qt.ConnectionType.QueuedConnection)  # a prompt would hold up the drag
         self.document.changed.connect(self._retitle)
-        for worker in (self.importer, self.analyser, self.filing.saver):
+        for worker in (self.importer, self.analyser, self.exporter, self.filing.saver):
             worker.state_changed.connect(partial(self._clear_if_busy, worker))
         self.importer.failed.connect(self._complain)
         self.importer.failed.connect(lambda: self.importer.attempted and self.go("runs"))
         self.analyser.failed.connect(self._complain)
         self.filing.failed.connect(partial(self._complain, action=("Save As…", self.filing.save_as)))
+        self.exporter.failed.connect(self._complain)
+        self.exporter.exported.connect(lambda path: self.say(f"Wrote {path}"))
         self.filing.saved.connect(lambda: self.say(f"Saved {self.document.path}"))
         self.analyser.started.connect(self._follow_analysis)
         self.analyser.analysed.connect(self._show_result)
@@ -149,6 +152,6 @@ class Workbench(Shell):
             self.banner.clear()
 
     def _retitle(self) -> None:
-        title = self.filing.title.replace("[*]", "[*][*]")
+        title = self.document.title.replace("[*]", "[*][*]")
         self.window().setWindowTitle(f"{title}[*] – Stochsense")
         self.window().setWindowModified(self.document.modified)

@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 
 from guiapp.pages import tools
-from guiapp.pages.start.cards import Card
 from guiapp.pages.start.examples import Example, examples
 from guiapp.window.page import Page
 from guiapp.window.preferences import recent_files
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.buttons import PrimaryButton
+from guiapp.window.widgets.card import Card
 from guiapp.window.widgets.text import Label
 
 _RECENT_SHOWN = 5
@@ -69,7 +69,7 @@ class StartPage(Page):
         column.addWidget(self._none_recent)
         column.addLayout(self._recent_column)
         self._recent_column.setSpacing(0)
-        column.addStretch()
+        column.addStretch(1)
         return column
 
     def _examples(self) -> QVBoxLayout:
@@ -85,7 +85,7 @@ class StartPage(Page):
         column.addSpacing(6)
         column.addWidget(Label("Make runs", "heading"))
         column.addLayout(makers)
-        column.addStretch()
+        column.addStretch(1)
         return column
 
     def _run(self, example: Example) -> None:

@@ -1,0 +1,74 @@
+"""Starting, pausing, cancelling and continuing an analysis."""
+
+from engine.fitting.fit import Sampled
+from tests.window.conftest import PATIENCE_MS
+
+ENDLESS = {"sampling": {"effort": 100}}
+
+
+def start_long_fit(shell, qtbot):
+    shell.document.change_settings("Effort", ENDLESS)
+    shell.header.analyse.click()
+    qtbot.waitUntil(lambda: isinstance(shell.analyser.progress, Sampled), timeout=PATIENCE_MS)
+
+
+def test_pause_and_cancel(with_runs, qtbot, settle):
+    shell = with_runs
+    start_long_fit(shell, qtbot)
+    assert shell.step == "fit" and not shell.header.analyse.isEnabled()
+    shell.status.pause.click()
+    assert shell.analyser.paused and shell.status.pause.text() == "Resume"
+    shell.status.cancel.click()
+    assert shell.header.analyse.isEnabled() and not shell.status.bar.isVisible()
+    settle()
+    assert shell.document.analysis is None
+
+
+def test_closing_during_a_fit_asks_first(with_runs, window, qtbot, answers):
+    start_long_fit(with_runs, qtbot)
+    answers["ask"].extend([None, "Discard"])
+    assert not window.close() and with_runs.analyser.busy
+    assert window.close() and not with_runs.analyser.busy
+
+
+def test_a_result_edited_meanwhile_arrives_stale_and_undo_makes_it_current(with_runs, analysed_project, settle):
+    document = with_runs.document
+    with_runs.header.analyse.click()
+    document.change_settings("Seed", {"seed": 7})
+    settle()
+    assert with_runs.step == "results" and not document.is_current
+    assert document.analysis.result == analysed_project.entries[0].analysis.result
+    document.history.undo()
+    assert document.is_current and document.modified
+
+
+def test_continuing_lengthens_the_same_entry(with_analysis, settle):
+    document = with_analysis.document
+    earlier = document.fit
+    with_analysis.menus.actions["Continue for Longer"].trigger()
+    settle()
+    assert (earlier.rounds, document.fit.rounds, len(document.project.entries)) == (1, 2, 1)
+
+
+def test_a_fit_does_not_land_in_the_next_project(with_runs, answers, settle):
+    with_runs.analyser.analyse()
+    answers["ask"].append("Stop")
+    with_runs.menus.actions["New Project"].trigger()
+    settle()
+    assert with_runs.document.table is None and not with_runs.document.project.entries
+
+
+def test_a_refused_analysis_is_explained(with_runs, settle):
+    with_runs.document.change_settings("Group", {"request": {"groups": {"pair": ("x1", "absent")}}})
+    with_runs.analyser.analyse()
+    settle()
+    assert "pair" in with_runs.banner.text() and with_runs.header.analyse.isEnabled()
+
+
+def test_only_the_first_launch_compiles(shell, settle, monkeypatch, tmp_path):
+    monkeypatch.setattr("guiapp.window.warm_up._marker", lambda: tmp_path / "compiled")
+    shell.greet()
+    assert "compiling" in shell.status.stage.text() and shell.status.stage.isVisible()
+    settle()
+    shell.greet()
+    assert not shell.warm_up.busy
