@@ -20,21 +20,30 @@ _CAUTION = 0.2  # against a narrow kernel that wins by luck
 
 def delta(table: ClassTable, ordered_classes: bool, ordered_cells: bool) -> Estimate:
     """From the tables of all half-samples."""
-    excess = table.weights[..., None].astype(np.float32) * (table.cells - table.marginal)
+    excess = table.cells - table.marginal
+    excess *= table.weights[..., None].astype(np.float32)
     halves = pairs(excess)
-    candidates = [
-        (across, along)
-        for across in _smoothers(table.weights[0], ordered_classes)
-        for along in _smoothers(table.marginal[0, 0], ordered_cells)
-    ]
-    trial = halves[:, :_TRIAL_SPLITS]
-    across, along = max(candidates, key=lambda pair: _merit(pair[0] @ trial @ pair[1] > 0, trial))
-    raised = across @ excess @ along > 0
+    kernels = _smoothers(table.weights[0], ordered_classes), _smoothers(table.marginal[0, 0], ordered_cells)
+    across, along = _best_kernels(halves[:, :_TRIAL_SPLITS], *kernels)
+    raised = _raised(across @ excess, along)
     held_out, fitted = (max(counted, 0) for counted in _counts(pairs(raised), halves))
     error = reach(_moved(raised[0], excess))
     value = _between(held_out, fitted)
     unseen = value / max(excess.shape[1:])  # what lies within single bins
     return bounded(value, held_out - error, _between(held_out + error, fitted + error) + unseen, most=1)
+
+
+def _best_kernels(trial: Array, over_classes: list[Array], over_cells: list[Array]) -> tuple[Array, Array]:
+    smoothed = (across @ trial for across in over_classes)
+    merits = np.array([[_merit(_raised(rows, along), trial) for along in over_cells] for rows in smoothed])
+    row, column = divmod(int(merits.argmax()), len(over_cells))
+    return over_classes[row], over_cells[column]
+
+
+def _raised(excess: Array, along: Array) -> Array:
+    """One where the excess, smoothed along the cells, is positive; else zero."""
+    smoothed = excess.reshape(-1, len(along)) @ along
+    return np.greater(smoothed, 0, out=smoothed).reshape(excess.shape)
 
 
 def _between(held_out: float, fitted: float) -> float:
@@ -53,7 +62,7 @@ def _counts(regions: Array, halves: Array) -> tuple[float, float]:
 
 
 def _moved(region: Array, excess: Array) -> Array:
-    return (region * excess).sum(axis=(-2, -1)).astype(float)
+    return np.vecdot(*(tables.reshape(*tables.shape[:-2], -1) for tables in (region, excess))).astype(float)
 
 
 def _smoothers(shares: Array, ordered: bool) -> list[Array]:

@@ -65,6 +65,7 @@ class Tables:
             for terms in (None, self._unit_means)
         )
         divisors = np.maximum(sizes, 1)
-        shares = counts.reshape(-1, classes, cells) / (len(self._cell) * divisors[..., None]).astype(np.float32)
+        shares = counts.reshape(-1, classes, cells)
+        shares /= (len(self._cell) * divisors[..., None]).astype(np.float32)
         weights = sizes / sizes.sum(axis=1, keepdims=True)
         return ClassTable(weights, shares, self._spans, self._offset + sums / divisors, self._variance)
