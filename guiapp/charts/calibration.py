@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.result import Checks
-from guiapp.charts.chart import Axis, Chart, Histogram, Rule, Span
+from guiapp.charts.chart import Axis, Bars, Chart, Rule, Span
 
 
 def calibration_chart(checks: Checks) -> Chart:
@@ -12,11 +12,11 @@ def calibration_chart(checks: Checks) -> Chart:
     low, high = max(100 * even - chance, 0), 100 * even + chance
     return Chart(
         "Held-out calibration",
-        Axis("Where the run fell in its predicted distribution (percentile)", limits=(0, 100)),
+        Axis("Percentile of the run in its prediction", limits=(0, 100)),
         Axis("Runs (%)", limits=(0, 1.15 * max(shares.max(), high))),
         [
             Span("y", low, high, colour="muted", name="Within chance (95%)"),
-            Histogram(np.linspace(0, 100, len(shares) + 1), shares, name="Held-out runs", opacity=0.6),
+            Bars(100 * even * (np.arange(len(shares)) + 0.5), shares, 80 * even, name="Held-out runs", opacity=0.75),
             Rule("y", 100 * even, colour="ink", name="Ideal"),
         ],
         "A sound model gives level bars. High ends mean that its predictions are too narrow; a hump, too wide.",

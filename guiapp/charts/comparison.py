@@ -38,8 +38,9 @@ def direct_chart(output: OutputResult, most: int | None = None) -> Chart:
 def _side_by_side(
     title: str, estimates: Mapping[str, Mapping[str, Estimate]], key: str, caption: str, most: int | None
 ) -> Chart:
-    pairs = sorted((sort_key(found), name) for by_name in estimates.values() for name, found in by_name.items())
-    names, width = list(dict.fromkeys(name for _, name in pairs)), 0.8 / len(estimates)
+    """In the order of the first."""
+    in_order = (sorted(by_name.items(), key=lambda item: sort_key(item[1])) for by_name in estimates.values())
+    names, width = list(dict.fromkeys(name for items in in_order for name, _ in items)), 0.8 / len(estimates)
     bars = [
         Bar(row - 0.4 + (place + 0.5) * width, by_name[name], place, label)
         for place, (label, by_name) in enumerate(estimates.items())

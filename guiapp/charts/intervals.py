@@ -50,7 +50,7 @@ def interval_chart(
     if endless.any():
         layers.append(Points(high[endless], positions[endless], "arrow", 9, colour="ink", name="No upper limit"))
     if (ticks := ~np.isnan(floors)).any():
-        layers.append(Points(floors[ticks], positions[ticks], "tick", 11, colour="warning", name="Noise floor"))
+        layers.append(Points(floors[ticks], positions[ticks], "tick", 11, colour="ink", name="Noise floor"))
     if threshold:
         layers.append(Rule("x", threshold, colour="muted", name=f"Threshold, {number(threshold)}"))
     if least < 0:

@@ -7,7 +7,7 @@ from engine.result import OutputResult
 from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.findings.numbers import measure_label, point
-from guiapp.findings.order import leading, measure_keys, size, sort_key
+from guiapp.findings.order import leading, measure_keys, only_in_combination, size, sort_key
 
 _MOST_RANKS = 10
 
@@ -17,7 +17,10 @@ def ranking_chart(
 ) -> Chart:
     """Bars, intervals and verdicts. The request's `threshold` is drawn where the measure is in nats."""
     inputs = leading(output, most, key)
-    bars = [Bar(row, each.measures[key], each.verdict, remark=each.verdict) for row, each in enumerate(inputs)]
+    bars = []
+    for row, each in enumerate(inputs):
+        how = " in combination" if threshold and only_in_combination(each, threshold) else ""
+        bars.append(Bar(row, each.measures[key], each.verdict, remark=each.verdict + how))
     kind = "confidence" if output.model == "direct" else "credible"
     caption = f"{MEASURES[key].meaning} Whiskers are 95% {kind} intervals."
     if any(bar.found.noise_floor is not None for bar in bars):

@@ -1,6 +1,7 @@
 """Where along an input's range it moves the output."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from engine.result import InputResult
 from engine.runs.table import Column
 from guiapp.charts.chart import Axis, Band, Chart, Intervals, Layer, Line, Points, Rule
 from guiapp.charts.response import column_axis, scattered, shown_rows
-from guiapp.findings.numbers import measure_label
+from guiapp.findings.numbers import measure_label, number
 
-_MOST_CLASSES = 12
+_MOST_CLASSES, _MOST_DECADES = 12, 8
 
 
 def separation_chart(each: InputResult, key: str = "delta", levels: Sequence[str] = ()) -> Chart | None:
@@ -36,11 +37,12 @@ def separation_chart(each: InputResult, key: str = "delta", levels: Sequence[str
 
 def runs_chart(column: Column, output: Column) -> Chart:
     """The runs along one input, with the output's middle and spread in classes of equal size. It needs no model."""
+    output, y_axis = _on_a_telling_scale(output)
     x, y, rows = column.values, output.values, shown_rows(len(output.values))
     layers: list[Layer] = [
         Points(scattered(column, rows), scattered(output, rows), size=3, colour="muted", opacity=0.5, name="Runs")
     ]
-    levels, count = np.unique(x), int(np.clip(len(x) // 40, 2, _MOST_CLASSES))
+    levels, count = np.unique(x), int(np.clip(len(x) // 60, 2, _MOST_CLASSES))
     few = column.kind == "category" or len(levels) <= _MOST_CLASSES
     members = np.searchsorted(levels if few else np.quantile(x, np.arange(1, count) / count), x)
     classes = [members == member for member in np.unique(members)]
@@ -56,7 +58,18 @@ def runs_chart(column: Column, output: Column) -> Chart:
     return Chart(
         f"{output.name} against {column.name}",
         column_axis(column, wants_log_axis(x)),
-        column_axis(output, wants_log_axis(y)),
+        y_axis,
         layers,
         "The runs, summarised in classes of the input.",
     )
+
+
+def _on_a_telling_scale(output: Column) -> tuple[Column, Axis]:
+    """A skewed output gets a log axis. Zeros, and values many decades below the rest, are drawn at its foot."""
+    y = output.values
+    if output.kind == "continuous" and y.min() >= 0 and y.max() > 0:
+        foot = 10 ** np.floor(np.log10(max(y[y > 0].min(), y.max() / 10**_MOST_DECADES)))
+        if wants_log_axis(raised := np.maximum(y, foot)):
+            axis, limit = column_axis(output, log=True), f", or {number(foot)} if less" * bool(y.min() < foot)
+            return replace(output, values=raised), replace(axis, label=axis.label + limit)
+    return output, column_axis(output)

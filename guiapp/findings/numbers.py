@@ -10,12 +10,19 @@ class Fixed(float):
     """A number on a scale of about one. It keeps every digit, but is shown with three decimals."""
 
 
+class Share(float):
+    """A number from 0 to 1 that is shown as a percentage."""
+
+
 def number(value: float) -> str:
     """Three significant digits, with an exponent only for the very small and the very large."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "unbounded"
+    if isinstance(value, Share):
+        return percent(value)
     form = "z.3f" if isinstance(value, Fixed) else ",.0f" if 999.5 <= abs(value) < 1e7 else "z.3g"
-    return format(value, form).replace("-", "−")
+    digits, _, exponent = format(value, form).partition("e")
+    return (f"{digits}e{int(exponent)}" if exponent else digits).replace("-", "−")
 
 
 def measured(value: float, key: str = "mi") -> float:

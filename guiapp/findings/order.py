@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from engine.result import Estimate, InputResult, OutputResult, Result
 
+_VERDICTS = ("influential", "unresolved", "negligible")
+
 
 def size(found: Estimate) -> float:
     """Infinite if unbounded, and NaN if undefined."""
@@ -18,18 +20,25 @@ def sort_key(found: Estimate) -> float:
 
 
 def ranked(output: OutputResult, key: str = "mi") -> list[InputResult]:
-    return sorted(output.inputs, key=lambda each: sort_key(each.measures[key]))
+    return sorted(output.inputs, key=lambda each: (sort_key(each.measures[key]), _VERDICTS.index(each.verdict)))
 
 
 def leading(output: OutputResult, most: int | None = None, key: str = "mi") -> list[InputResult]:
-    """In ranked order. Where there are too many, influential inputs are kept first, however little they tell alone."""
+    """In ranked order. Where there are too many, the verdict decides which are kept, however little they tell alone."""
     inputs = ranked(output, key)
-    kept = {each.name for each in sorted(inputs, key=lambda each: each.verdict != "influential")[:most]}
+    kept = {each.name for each in sorted(inputs, key=lambda each: _VERDICTS.index(each.verdict))[:most]}
     return [each for each in inputs if each.name in kept]
 
 
 def influential(output: OutputResult) -> list[InputResult]:
     return [each for each in ranked(output) if each.verdict == "influential"]
+
+
+def only_in_combination(each: InputResult, threshold: float) -> bool:
+    """Whether an input is influential, but not by its mutual information alone."""
+    mi = each.measures["mi"]
+    alone = mi.unbounded or ((mi.low if mi.median is None else mi.median) or 0) > threshold
+    return each.verdict == "influential" and not alone
 
 
 def leading_names(outputs: Sequence[OutputResult], key: str = "mi") -> list[str]:

@@ -1,5 +1,6 @@
 """What one output's numbers say, in sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from engine.measures.posterior.verdicts import SURE
 from engine.result import InputResult, OutputResult
 from engine.runs.wording import listed
 from guiapp.findings.numbers import interval, number, percent
-from guiapp.findings.order import influential, ranked, size
+from guiapp.findings.order import influential, only_in_combination, ranked, size
 
 _PROBABLE = 0.75
 _MOST_NOTES = 4
@@ -52,7 +53,7 @@ def headline(output: OutputResult, threshold: float) -> str:
         return f"{first[0].name} matters most for {name}."
     if chance < _PROBABLE and len(first) > 1:
         return f"{_names(first)} matter most for {name} and cannot be told apart."
-    rivals = f", though {_names(first[1:])} may come first" if first[1:] else ""
+    rivals = f", closely followed by {_names(first[1:])}" if first[1:] else ""
     return f"{first[0].name} is the likeliest to matter most for {name} (a chance of {percent(chance)}){rivals}."
 
 
@@ -68,11 +69,7 @@ def leaders(output: OutputResult, threshold: float) -> list[InputResult]:
 
 
 def _influential_alone(output: OutputResult, threshold: float) -> list[InputResult]:
-    def alone(each: InputResult) -> bool:
-        mi = each.measures["mi"]
-        return mi.unbounded or ((mi.low if mi.median is None else mi.median) or 0) > threshold
-
-    return list(filter(alone, influential(output)))
+    return [each for each in influential(output) if not only_in_combination(each, threshold)]
 
 
 def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
@@ -90,16 +87,23 @@ def _ways(output: OutputResult, threshold: float) -> Iterator[str]:
     """How the influential inputs act, where it is not the plain way."""
     by_note: dict[str, list[InputResult]] = {}
     for each in ranked(output):
-        if each.note:
+        if each.note and not each.measures["mi"].unbounded:  # the headline says that
             by_note.setdefault(each.note, []).append(each)
     for note, inputs in list(by_note.items())[:_MOST_NOTES]:
-        yield f"{'Each of ' if len(inputs) > 1 else ''}{_names(inputs)}: {note[0].lower()}{note[1:]}"
+        yield _about(inputs, note)
     if hidden := list(filter(_beyond_the_mean, _influential_alone(output, threshold))):
         yield f"{_say(hidden, 'shapes', 'shape')} the distribution far more than a share of the variance would suggest."
     pairs = [item for item in output.sets if item.kind == "interaction" and (item.mi.low or 0) > threshold]
     if pairs:
         pair = max(pairs, key=lambda item: size(item.mi))
         yield f"The strongest interaction is between {listed(pair.inputs)}: {interval(pair.mi)} nats."
+
+
+def _about(inputs: Sequence[InputResult], note: str) -> str:
+    """The note, with the inputs' names in place of its first "it"."""
+    before, *after = re.split(r"\b[Ii]t\b", note, maxsplit=1)
+    each_of = "" if len(inputs) == 1 else "each of " if before else "Each of "
+    return f"{before}{each_of}{_names(inputs)}{after[0]}" if after else f"{_names(inputs)}: {note}"
 
 
 def _beyond_the_mean(each: InputResult) -> bool:
@@ -116,10 +120,12 @@ def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
 
 
 def _noise(output: OutputResult) -> Iterator[str]:
-    if output.noise_share and (share := output.noise_share.estimate) is not None:
-        about = "up to about " if output.model == "direct" else "about "
-        amount = about + percent(share) if 0.005 < share < 0.995 else "next to none" if share < 0.5 else "nearly all"
-        yield f"With every input known, {amount} of the variance is left unexplained, as noise."
+    """The direct route may give only an upper limit, which says nothing when it is near the whole."""
+    share, direct = output.noise_share and output.noise_share.estimate, output.model == "direct"
+    if share is not None and not (direct and share > 0.9):
+        about = f"{'up to' if direct else 'about'} {percent(share)}"
+        amount = about if 0.005 < share < 0.995 else "next to none" if share < 0.5 else "nearly all"
+        yield f"With every input known, {amount} of the variance remains as noise."
 
 
 def _names(inputs: Sequence[InputResult]) -> str:

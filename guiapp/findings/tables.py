@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.measures.catalogue import MEASURES
-from engine.result import Estimate, Joint, OutputResult
+from engine.result import Estimate, InputResult, Joint, OutputResult
 from engine.runs.wording import listed
-from guiapp.findings.numbers import Fixed, measure_label, measured, point
+from guiapp.findings.numbers import Fixed, Share, measure_label, measured, point
 from guiapp.findings.order import by_text, leading, measure_keys, ranked
 from guiapp.findings.table import Cell, Table
 
@@ -14,7 +14,7 @@ _ENDS = ("95% low", "95% high")
 
 def ranking_table(output: OutputResult, key: str = "mi", most: int | None = None) -> Table:
     rows = [
-        (each.name, each.verdict, *_cells(each.measures[key], key), Fixed(each.rank_probabilities[0]))
+        (each.name, each.verdict, *_cells(each.measures[key], key), Share(each.rank_probabilities[0]))
         for each in leading(output, most, key)
     ]
     return Table("Ranking", ("Input", "Verdict", measure_label(key), *_ENDS, "Chance of first by MI"), rows)
@@ -25,6 +25,12 @@ def measures_table(output: OutputResult, most: int | None = None) -> Table:
     keys = measure_keys(output)
     rows = [(e.name, e.verdict, *(_cells(e.measures[key], key)[0] for key in keys)) for e in leading(output, most)]
     return Table("All measures", ("Input", "Verdict", *map(measure_label, keys)), rows)
+
+
+def input_table(each: InputResult) -> Table:
+    """Every measure of one input."""
+    rows = [(measure_label(key), *_cells(found, key)) for key, found in each.measures.items()]
+    return Table(each.name, ("Measure", "Estimate", *_ENDS), rows)
 
 
 def estimates_table(outputs: Sequence[OutputResult], joints: Sequence[Joint] = ()) -> Table:
@@ -70,14 +76,22 @@ def outputs_table(outputs: Sequence[OutputResult]) -> Table:
     columns = ["Output", "Runs used", "Left out", "Noise share", "Warnings"]
     modelled, rows = any(output.checks for output in outputs), []
     for output in outputs:
-        noise = _cells(output.noise_share)[0] if output.noise_share else None
+        share = output.noise_share and output.noise_share.estimate
+        noise = None if share is None else Share(share)
         row: list[Cell] = [output.name, output.runs_used, output.runs_excluded, noise, len(output.warnings)]
         if checks := output.checks:
-            row += ["yes" if output.converged else "no", Fixed(checks.coverage), Fixed(checks.log_score_gain)]
+            row += ["yes" if output.converged else "no", Share(checks.coverage), Fixed(checks.log_score_gain)]
         elif modelled:
             row += [None] * 3
         rows.append(row)
-    return Table("Outputs", columns + ["Converged", "90% coverage", "Log score gain"] * modelled, rows)
+    caption = "The noise share is the part of the variance that remains when every input is known."
+    if modelled:
+        columns += ["Converged", "Coverage", "Log score gain"]
+        caption += (
+            " Coverage is the share of held-out runs inside their 90% predictive interval, and should be near 90%."
+            " The log score gain is in nats per held-out run, over ignoring the inputs."
+        )
+    return Table("Outputs", columns, rows, caption)
 
 
 def warnings_table(outputs: Sequence[OutputResult], notes: bool = True) -> Table:

@@ -2,10 +2,13 @@
 
 import math
 
-from engine.fitting.convergence import MOST_RHAT
+from engine.fitting.convergence import MOST_RHAT, WATCHED
 from engine.result import OutputResult
 from guiapp.findings.numbers import Fixed, number, percent
+from guiapp.findings.order import size
 from guiapp.findings.table import Table
+
+_TRIFLE = 0.003  # nats: the fit does not wait for an input below this
 
 
 def checks_table(output: OutputResult) -> Table:
@@ -14,11 +17,11 @@ def checks_table(output: OutputResult) -> Table:
     assert checks
     chance = 1.96 * math.sqrt(0.9 * 0.1 / checks.held_out)
     rows = [
-        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, and a small Monte Carlo error"),
+        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, small Monte Carlo error"),
         (
             "Held-out coverage",
-            f"{percent(checks.coverage)} of {checks.held_out:,} runs fall inside their 90% predictive interval",
-            f"{0.9 - chance:.0%} to {min(0.9 + chance, 1):.0%}",
+            f"{percent(checks.coverage)} of {checks.held_out:,} runs are inside their 90% predictive interval",
+            f"About {0.9 - chance:.0%} to {min(0.9 + chance, 1):.0%}",
         ),
         (
             "Held-out log score",
@@ -30,10 +33,10 @@ def checks_table(output: OutputResult) -> Table:
 
 
 def _convergence(output: OutputResult) -> str:
-    watched = [each.measures["mi"] for each in output.inputs if each.verdict != "negligible"]
+    inputs = [each for each in output.inputs if size(each.measures["mi"]) > _TRIFLE]
+    watched = [each.measures[key] for each in inputs for key in WATCHED]
     text = "Converged" if output.converged else "Not converged"
     if figures := [(found.rhat, found.ess) for found in watched if found.rhat and found.ess]:
         rhats, sizes = zip(*figures, strict=True)
-        text += f": R-hat up to {max(rhats):.2f} and at least {min(sizes):,.0f} effective draws, for the MI of the "
-        text += "inputs that may matter"
+        text += f": R-hat up to {max(rhats):.3f}, with at least {min(sizes):,.0f} effective draws"
     return text

@@ -1,7 +1,7 @@
 """The runs: where they came from, which were left out, and the distributions of their inputs."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +40,7 @@ def sources_table(table: runs.Table) -> Table:
 
 
 def _form(source: runs.Source) -> Iterator[str]:
-    yield from (source.exporter, source.sheet and f"sheet {source.sheet}", source.encoding)
+    yield from (source.exporter, source.sheet and f"sheet {source.sheet}", source.encoding.replace("_", "-"))
     yield source.separator and f"separated by {_SEPARATORS.get(source.separator, source.separator)}"
     yield "decimal comma" if source.decimal == "," else ""
     yield f"header on line {source.header_line}" if source.header_line else "no header"
@@ -81,7 +81,7 @@ def exclusions_table(outputs: Sequence[OutputResult], most_numbers: int) -> Tabl
     return Table("Runs left out", ("Outputs", "Why runs were left out", "Runs", "Which"), rows, caption)
 
 
-def distributions(analysis: Analysis, output: OutputResult) -> Iterator[Block]:
+def distributions(analysis: Analysis, output: OutputResult, notes: Container[str]) -> Iterator[Block]:
     declared = analysis.study.settings.distributions
     if output.model == "direct":
         yield "Direct estimates describe the inputs as they were run, dependence included."
@@ -92,10 +92,11 @@ def distributions(analysis: Analysis, output: OutputResult) -> Iterator[Block]:
     yield replace(table, rows=table.rows[:MOST_ROWS], caption=caption)
     yield from left_out(MOST_ROWS, len(table.rows), "inputs")
     if output.model != "direct":
+        laws = {each.distribution for each in output.inputs}  # the table has these
         pairs = [f"{p.first} and {p.second}: {number(Fixed(p.value))}" for p in declared.correlations]
         yield from bullets(
             [f"Declared correlations of normal scores: {listed(pairs, MOST_ROWS)}."] * bool(pairs)
-            + [f"{listed(group, 20)} keep the combinations that occur in the runs." for group in declared.observed]
+            + [note for note in output.notes if note in notes and not any(law in note for law in laws)]
         )
 
 

@@ -1,13 +1,14 @@
 """How each leading input acts on the output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.analysis import Analysis
-from engine.exploring.fitted import fitted, sample_of
+from engine.exploring.fitted import Fitted, sample_of
 from engine.exploring.response import response
 from engine.jobs import Job, Progress, as_part
 from engine.result import InputResult, OutputResult
+from engine.runs.sample import Sample
 from guiapp.charts.chart import Chart, Panels
 from guiapp.charts.ranking import only_some
 from guiapp.charts.response import response_chart
@@ -27,7 +28,7 @@ _DIRECT = (
 )
 
 
-def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Job[list[Block]]:
+def section(analysis: Analysis, outputs: Sequence[OutputResult], fits: Mapping[str, Fitted]) -> Job[list[Block]]:
     blocks: list[Block] = []
     for number, output in enumerate(outputs):
         blocks += subheading(output, analysis.result)
@@ -35,26 +36,29 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Job[list[Blo
         if not matter:
             blocks.append("No input was shown to matter. The one that ranks first is drawn, for what the runs show.")
         inputs = matter[: _MOST_FOR_ONE if len(outputs) == 1 else _MOST_FOR_SEVERAL] or ranked(output)[:1]
-        modelled = output.name in analysis.fits
-        job = (_responses if modelled else _separations)(analysis, output.name, inputs)
+        fit = fits.get(output.name)
+        job = _responses(fit, inputs) if fit else _separations(sample_of(analysis, output.name), inputs)
         charts = [replace(chart, title="") for chart in (yield from as_part(job, number, len(outputs)))]
-        caption = (_MODELLED if modelled else _DIRECT) + only_some(len(inputs), len(matter), "influential inputs")
+        caption = (_MODELLED if fit else _DIRECT) + only_some(len(inputs), len(matter), "influential inputs")
         blocks.append(Panels(f"How {output.name} responds", charts, 2, caption))
     return blocks
 
 
-def _responses(analysis: Analysis, output: str, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
-    yield Progress(f"Following {output}")
-    fit, charts = fitted(analysis, output), []
+def _responses(fit: Fitted, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
+    """The output is named only down the left side."""
+    charts = []
     for number, each in enumerate(inputs):
-        charts.append(response_chart((yield from as_part(response(fit, each.name), number, len(inputs)))))
+        chart = response_chart((yield from as_part(response(fit, each.name), number, len(inputs))))
+        charts.append(replace(chart, y=replace(chart.y, label="")) if number % 2 else chart)
     return charts
 
 
-def _separations(analysis: Analysis, output: str, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
-    sample, charts = sample_of(analysis, output), []
+def _separations(sample: Sample, inputs: Sequence[InputResult]) -> Job[list[Chart]]:
+    charts = []
     for number, each in enumerate(inputs):
-        yield Progress(f"Following {output} along {each.name}", number / len(inputs))
+        yield Progress(f"Following {sample.output.name} along {each.name}", number / len(inputs))
         column = sample.inputs[sample.names.index(each.name)]
-        charts += filter(None, [runs_chart(column, sample.output), separation_chart(each, levels=column.levels)])
+        charts.append(runs := runs_chart(column, sample.output))
+        if curve := separation_chart(each, levels=column.levels):
+            charts.append(replace(curve, x=runs.x))
     return charts

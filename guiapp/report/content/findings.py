@@ -1,7 +1,6 @@
-"""What was found: the opening of a report, and the other measures."""
+"""What was found: the opening of a report, and the figures in full."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from engine.analysis import Analysis
 from engine.result import OutputResult, Result
@@ -11,8 +10,8 @@ from guiapp.charts.ranking import measures_chart, rank_probability_chart, rankin
 from guiapp.findings.order import series, single_outputs
 from guiapp.findings.overview import result_findings
 from guiapp.findings.sentences import output_findings
-from guiapp.findings.tables import ranking_table
-from guiapp.report.content.scope import MOST_BARS, MOST_DETAILED, MOST_ROWS, left_out, subheading
+from guiapp.findings.tables import input_table, ranking_table
+from guiapp.report.content.scope import MOST_BARS, MOST_DETAILED, MOST_ROWS, bars_for, left_out, subheading
 from guiapp.report.document import Block, Bullets
 
 _MOST_OUTPUT_ROWS = 30
@@ -22,9 +21,7 @@ def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
     result, threshold = analysis.result, analysis.study.settings.request.threshold
     yield Bullets(overall := result_findings(result, threshold))
     if len(result.outputs) == 1:
-        yield ranking_chart(outputs[0], threshold=threshold, most=MOST_BARS)
-        table = ranking_table(outputs[0], most=MOST_ROWS)
-        yield replace(table, caption="".join(left_out(len(table.rows), len(outputs[0].inputs), "inputs")))
+        yield ranking_chart(outputs[0], threshold=threshold, most=bars_for(outputs[0]))
         return
     yield from _overview(result)
     if len(outputs) < len(result.outputs):
@@ -35,9 +32,9 @@ def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
         )
     for output in outputs:
         yield from subheading(output, result)
-        said = [item for item in overall if item.warning]
-        yield Bullets([item for item in output_findings(output, threshold) if item not in said])
-        yield ranking_chart(output, threshold=threshold, most=MOST_BARS)
+        said = {text for text in output.warnings if any(item.text.endswith(text) for item in overall)}
+        yield Bullets([item for item in output_findings(output, threshold) if item.text not in said])
+        yield ranking_chart(output, threshold=threshold, most=bars_for(output))
 
 
 def _overview(result: Result) -> Iterator[Block]:
@@ -51,10 +48,16 @@ def _overview(result: Result) -> Iterator[Block]:
         yield joint_chart(joint, MOST_BARS)
 
 
-def other_measures(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+def in_full(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+    most = MOST_BARS if len(outputs) > 1 else MOST_ROWS
     for output in outputs:
         yield from subheading(output, analysis.result)
-        yield measures_chart(output, MOST_BARS)
-        if len(analysis.result.outputs) == 1 < len(output.inputs):
-            yield rank_probability_chart(output, MOST_BARS)
+        if len(output.inputs) == 1:
+            yield input_table(output.inputs[0])
+            continue
+        yield ranking_table(output, most=most)
+        yield from left_out(most, len(output.inputs), "inputs")
+        yield measures_chart(output, bars_for(output))
+        if len(outputs) == 1:
+            yield rank_probability_chart(output, bars_for(output))
         yield from filter(None, (sets_chart(output, interactions) for interactions in (True, False)))

@@ -1,7 +1,8 @@
 """The report's sections, in order."""
 
 from engine.analysis import Analysis
-from engine.jobs import Job
+from engine.exploring.fitted import fitted
+from engine.jobs import Job, Progress
 from guiapp.report.content import data, effects, findings, method, repeating, trust
 from guiapp.report.content.scope import detailed_outputs
 from guiapp.report.content.title import subtitle, title
@@ -10,13 +11,19 @@ from guiapp.report.document import Block, Document, Heading
 
 def composing(analysis: Analysis) -> Job[Document]:
     outputs = detailed_outputs(analysis.result)
+    fits = {}
+    for output in outputs:
+        yield Progress(f"Reopening the fit of {output.name}", 0.0)
+        if output.name in analysis.fits:
+            fits[output.name] = fitted(analysis, output.name)
+    on_inputs = {note for fit in fits.values() for note in fit.problem.inputs.notes}  # they have their own section
     sections: dict[str, list[Block]] = {
         "Findings": list(findings.opening(analysis, outputs)),
-        "Can it be trusted?": list(trust.section(analysis, outputs)),
-        "How the leading inputs act": (yield from effects.section(analysis, outputs)),
-        "Other measures": list(findings.other_measures(analysis, outputs)),
+        "Can it be trusted?": list(trust.section(analysis, outputs, on_inputs)),
+        "How the leading inputs act": (yield from effects.section(analysis, outputs, fits)),
+        "The figures in full": list(findings.in_full(analysis, outputs)),
         "Data": list(data.section(analysis, outputs)),
-        "Input distributions": list(data.distributions(analysis, outputs[0])),
+        "Input distributions": list(data.distributions(analysis, outputs[0], on_inputs)),
         "Method": list(method.section(analysis)),
         "How to repeat it": list(repeating.section(analysis)),
     }

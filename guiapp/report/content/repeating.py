@@ -1,5 +1,6 @@
 """A command and a settings file that give the same numbers again."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from typing import Any
@@ -46,7 +47,12 @@ def settings_text(settings: Settings) -> str:
             changed[name] = value
         elif own := {key: inner for key, inner in value.items() if inner != defaults[name].get(key)}:
             changed[name] = own
-    return tomli_w.dumps(changed)
+    return re.sub(r"\[\n((?: .*,\n)+)\]", _on_one_line, tomli_w.dumps(changed, indent=1))
+
+
+def _on_one_line(array: re.Match[str]) -> str:
+    """tomli-w gives each item a line. Its strings hold no line ends, so only the layout changes."""
+    return "[" + array[1].replace("\n", "").strip(" ,") + "]"
 
 
 def _files_suffice(table: Table) -> bool:

@@ -20,6 +20,11 @@ def detailed_outputs(result: Result) -> list[OutputResult]:
     return [output for output in result.outputs if output.name in names]
 
 
+def bars_for(output: OutputResult) -> int:
+    """How many inputs a chart shows: a long tail of negligible ones would only push the rest apart."""
+    return min(max(8, 2 + sum(each.verdict != "negligible" for each in output.inputs)), MOST_BARS)
+
+
 def subheading(output: OutputResult, result: Result) -> Sequence[Block]:
     return [Heading(output.name, minor=True)] if len(result.outputs) > 1 else []
 

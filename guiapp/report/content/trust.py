@@ -1,23 +1,25 @@
 """Whether to trust the result: convergence, held-out checks, warnings and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from engine.analysis import Analysis
 from engine.result import OutputResult
-from engine.runs.wording import counted
+from engine.runs.wording import counted, listed
 from guiapp.charts.calibration import calibration_chart
+from guiapp.charts.chart import Panels
 from guiapp.charts.comparison import direct_chart
 from guiapp.charts.posterior import trace_panels
+from guiapp.findings.order import by_text
 from guiapp.findings.tables import outputs_table, warnings_table
 from guiapp.findings.trust import checks_table
-from guiapp.report.content.scope import MOST_ROWS, left_out, subheading
+from guiapp.report.content.scope import MOST_ROWS, left_out
 from guiapp.report.document import Block, bullets
 
 _MOST_COMPARED = 8
 _DIRECT = (
-    "No model was fitted, so there are no chains to converge and no predictions to check. An effect is real when its "
-    "interval lies clear of the noise floor, which shows what shuffling the input gives."
+    "No model was fitted, so there are no chains to converge and no predictions to check. An estimate under its noise "
+    "floor is no more than shuffling the input would give."
 )
 _THESIS = (
     "The thesis model's mutual information is biased low, the more so with few runs, so its intervals need not cover "
@@ -25,26 +27,28 @@ _THESIS = (
 )
 
 
-def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+def section(analysis: Analysis, outputs: Sequence[OutputResult], elsewhere: Container[str]) -> Iterator[Block]:
+    """Without the notes that stand `elsewhere` in the report."""
     result = analysis.result
     yield _verdict(result.outputs)
     yield from {"direct": [_DIRECT], "thesis": [_THESIS]}.get(result.model, [])
-    shared = [note for note in outputs[0].notes if all(note in output.notes for output in result.outputs)]
-    if several := len(result.outputs) > 1:
+    if len(result.outputs) > 1:
         yield from _every_output(result.outputs)
-        yield from bullets(shared)
-    for output in outputs:
-        notes = [note for note in output.notes if not (several and note in shared)]
-        if output.checks or notes:
-            yield from subheading(output, result)
-        if output.checks:
-            yield checks_table(output)
-        yield from bullets(notes)
-        if output.checks:
-            yield calibration_chart(output.checks)
-        if output.checks and not several:
-            yield direct_chart(output, _MOST_COMPARED)
-            yield trace_panels(output, analysis.fits[output.name])
+        yield from _calibrations(outputs)
+    elif (output := outputs[0]).checks:
+        yield checks_table(output)
+        yield calibration_chart(output.checks)
+        yield direct_chart(output, _MOST_COMPARED)
+        yield trace_panels(output, analysis.fits[output.name])
+    notes = by_text(outputs, lambda output: [note for note in output.notes if note not in elsewhere])
+    yield from bullets([note if len(n) == len(outputs) else f"For {listed(n)}: {note}" for note, n in notes.items()])
+
+
+def _calibrations(outputs: Sequence[OutputResult]) -> Iterator[Block]:
+    charts = {output.name: calibration_chart(output.checks) for output in outputs if output.checks}
+    for first in list(charts.values())[:1]:
+        panels = [replace(chart, title=name) for name, chart in charts.items()]
+        yield Panels(first.title, panels, 3 if len(panels) == 3 else 2, first.caption)
 
 
 def _verdict(outputs: Sequence[OutputResult]) -> str:
@@ -55,7 +59,7 @@ def _verdict(outputs: Sequence[OutputResult]) -> str:
         text = f"The chains have not converged{some}. " if unsettled else "The chains have converged. "
     if not warnings:
         return text + "No check raised a warning."
-    place = "at the head of the findings" if len(outputs) == 1 else "in the table below"
+    place = "at the head of the findings" if len(outputs) == 1 else "in the second table below"
     return (
         text + f"Read the {counted(len(warnings), 'warning').removeprefix('1 ')} {place} before relying on the result."
     )

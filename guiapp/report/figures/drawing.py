@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib import axis as mpl_axis
@@ -9,14 +10,16 @@ from matplotlib import figure as mpl_figure
 from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from guiapp.charts.chart import Axis, Bars, Chart, Figure, HeatMap, Panels
 from guiapp.report.figures.layers import draw_layer
-from guiapp.report.figures.lettering import LETTERS_PER_INCH, Lettering
+from guiapp.report.figures.lettering import BREAKS, LETTERS_PER_INCH, Lettering
 
 WIDTH = 6.7  # inches, as are all the sizes here
 _LINE = 0.135  # of text
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NAME_SHARE = 0.42  # of a chart's width, the most that the names down its side may take
 
 
@@ -25,7 +28,7 @@ def draw(figure: Figure, lettering: Lettering, titled: bool) -> mpl_figure.Figur
     charts, columns = (figure.charts, figure.columns) if isinstance(figure, Panels) else ([figure], 1)
     columns = max(1, min(columns, len(charts)))
     rows, width = math.ceil(len(charts) / columns), WIDTH / columns
-    page = mpl_figure.Figure(layout="constrained")
+    page = mpl_figure.Figure(layout=(layout := ConstrainedLayoutEngine(wspace=0.05)))
     legend: dict[str, Artist] = {}
     heights = [0.0]
     for place, chart in enumerate(charts):
@@ -45,6 +48,8 @@ def draw(figure: Figure, lettering: Lettering, titled: bool) -> mpl_figure.Figur
     if len(lettering.families) > 1:
         for text in page.findobj(Text):
             text.set_fontfamily(lettering.families)
+    layout.execute(page)
+    page.set_layout_engine(None)  # or saving would draw everything twice
     return page
 
 
@@ -52,7 +57,7 @@ def _frame(axes: Axes, chart: Chart, width: float, lettering: Lettering) -> floa
     """Set up both axes, and return the height that the chart needs."""
     names = [lettering.fitted(name, _NAME_SHARE * width, 3) for name in chart.y.categories]
     inner_width = width - max(0.6, 0.2 + _longest(names) / LETTERS_PER_INCH)
-    inner_height = len(names) * _row_height(chart, names) if names else min(0.55 * width, 2.3)
+    inner_height = len(names) * _row_height(chart, names) if names else min(0.45 * max(width, 2.6), 1.9)
     if names and not any(isinstance(layer, Bars | HeatMap) for layer in chart.layers):
         inner_height = max(inner_height, 1.5)
     _scale(axes, "x", chart.x)
@@ -67,7 +72,8 @@ def _frame(axes: Axes, chart: Chart, width: float, lettering: Lettering) -> floa
 
 def _row_height(chart: Chart, names: Sequence[str]) -> float:
     narrowest = min((layer.width for layer in chart.layers if isinstance(layer, Bars)), default=1)
-    return max(0.22, 0.125 / narrowest, 0.05 + 0.12 * _lines(names))
+    lines = max((_lines([upper]) + _lines([lower])) / 2 for upper, lower in pairwise([*names, ""]))
+    return max(0.22, 0.125 / narrowest, 0.05 + 0.12 * lines, 0.12 * _lines(names) / len(names))
 
 
 def _categories_across(axes: Axes, categories: Sequence[str], width: float, lettering: Lettering) -> float:
@@ -76,7 +82,7 @@ def _categories_across(axes: Axes, categories: Sequence[str], width: float, lett
         return _LINE
     room = width / len(categories)
     names = [lettering.fitted(name, room, 100) for name in categories]
-    words = [word for name in categories for word in lettering(name).replace("-", "- ").split()]
+    words = [word for name in categories for word in BREAKS.split(lettering(name))]
     if _lines(names) <= 4 and _longest(words) <= room * LETTERS_PER_INCH:
         axes.set_xticks(range(len(names)), names)
         return _LINE * _lines(names)
@@ -101,10 +107,18 @@ def _scale(axes: Axes, which: str, axis: Axis) -> None:
         drawn.get_major_locator().set_params(nbins=5)
     if axis.log:  # matplotlib's own labels for these are markup
         decades = np.ptp(np.log10(axes.get_xlim() if which == "x" else axes.get_ylim()))
-        steps = ticker.LogLocator(subs=(1, 2, 5)) if decades < 2.2 else ticker.LogLocator(numticks=6)
+        steps = ticker.LogLocator(subs=(1, 2, 5) if decades < 1.6 else (1, 3) if decades < 2.6 else (1,), numticks=7)
         drawn.set_major_locator(steps if decades > 0.8 else ticker.MaxNLocator(5))
-        drawn.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
+        drawn.set_major_formatter(lambda value, _: _power(value))
         drawn.set_minor_locator(ticker.NullLocator())
+
+
+def _power(value: float) -> str:
+    """Such as 0.05, 10⁻⁴ or 3×10⁵."""
+    if 1e-3 <= value <= 1e4:
+        return f"{value:g}"
+    digits, exponent = f"{value:.2e}".split("e")
+    return f"{float(digits):g}×10{str(int(exponent)).translate(_RAISED)}".removeprefix("1×")
 
 
 def _legend(page: mpl_figure.Figure, entries: dict[str, Artist], lettering: Lettering) -> float:

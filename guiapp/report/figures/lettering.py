@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Callable
-from textwrap import wrap
+from textwrap import TextWrapper
 
 from guiapp.report.fonts import FAMILY, font_for
 
 LETTERS_PER_INCH = 15.5  # at the figures' usual size of text
+BREAKS = re.compile(r"( +|(?<=[-–_/]))")  # where a line may end
+
+
+class _Wrapper(TextWrapper):
+    wordsep_re = BREAKS
 
 
 class Lettering:
@@ -24,7 +29,7 @@ class Lettering:
     def fitted(self, text: str, inches: float, lines: int = 2) -> str:
         """Wrapped to a width. What cannot fit is cut from the middle, since names often differ only at an end."""
         width = max(6, int(inches * LETTERS_PER_INCH))
-        wrapped = wrap(text := self(text), width)
+        wrapped = _Wrapper(width).wrap(text := self(text))
         if len(wrapped) > lines:
             wrapped[lines - 1 :] = ["…" + text[1 - width :]]
         return "\n".join(wrapped)

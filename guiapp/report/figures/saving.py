@@ -26,6 +26,7 @@ _NO_STAMPS: dict[str, dict[str, None]] = {  # so that the same figure is the sam
 }
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
+    "text.hinting": "none",
     "font.family": FAMILY,
     "font.size": 8,
     "axes.titlesize": 8.5,

@@ -3,12 +3,14 @@
 import io
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
-from pypdf import PageObject, PdfReader, PdfWriter, Transformation
+from pypdf import PageObject, PdfReader, PdfWriter
+from pypdf.generic import DictionaryObject, NameObject
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.units import inch
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageTemplate
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageTemplate
 
 from engine import __version__
 from engine.jobs import Job, Progress
@@ -21,21 +23,31 @@ from guiapp.report.formats.typesetting import grid, paragraph, styles
 
 _WIDTH, _HEIGHT, _BOTTOM = WIDTH * inch, A4[1] - 1.6 * inch, 0.85 * inch
 _LEFT = (A4[0] - _WIDTH) / 2
-_SHORT_TABLE = 12  # rows; it is not split between pages
+_SHORT_TABLE = 6  # rows
 
 
 class _Gap(Flowable):
-    """Room for a figure, which notes where it fell."""
+    """Room for a figure."""
 
-    def __init__(self, drawing: PageObject) -> None:
+    def __init__(self, number: int, drawing: PageObject) -> None:
         super().__init__()
+        self.number, self.name = number, NameObject(f"/Figure{number}")
         self.drawing, self.scale = drawing, min(1, 0.85 * _HEIGHT / drawing.mediabox.height)
         self.width, self.height = self.scale * _WIDTH, self.scale * drawing.mediabox.height
         self.hAlign, self.spaceBefore = "CENTER", 6
 
     def draw(self) -> None:
         self.page = self.canv.getPageNumber() - 1
-        self.place = Transformation().scale(self.scale).translate(*self.canv.absolutePosition(0, 0))
+        self.canv.scale(self.scale, self.scale)
+        self.canv.addLiteral(f"{self.name} Do")
+
+    def fill(self, writer: PdfWriter) -> None:
+        """Store the figure's page as the form object that `draw` called for."""
+        form = cast(DictionaryObject, self.drawing["/Contents"]).clone(writer)
+        form[NameObject("/Subtype")], form[NameObject("/BBox")] = NameObject("/Form"), self.drawing.mediabox
+        form[NameObject("/Resources")] = self.drawing.raw_get("/Resources").clone(writer)
+        resources = cast(DictionaryObject, writer.pages[self.page]["/Resources"])
+        resources.setdefault(NameObject("/XObject"), DictionaryObject())[self.name] = form.indirect_reference
 
 
 class _Pages(BaseDocTemplate):
@@ -47,18 +59,17 @@ class _Pages(BaseDocTemplate):
 
 def pages(document: Document) -> Job[bytes]:
     drawings = yield from pdf_pages(document.figures)
-    gaps = [_Gap(drawing) for drawing in PdfReader(io.BytesIO(drawings)).pages]
-    story, numbered = [paragraph(document.title, "title"), paragraph(document.subtitle, "quiet")], enumerate(gaps, 1)
+    gaps = [_Gap(*numbered) for numbered in enumerate(PdfReader(io.BytesIO(drawings)).pages, 1)]
+    story, unused = [paragraph(document.title, "title"), paragraph(document.subtitle, "quiet")], iter(gaps)
     for block in document.blocks:
         yield Progress("Setting the pages", 1.0)
-        story += _flowables(block, numbered)
+        flowables = _flowables(block, unused)
+        if isinstance(block, Table) and len(block.rows) > _SHORT_TABLE:
+            _let_run_on(story)
+        story += flowables
     writer = PdfWriter(clone_from=io.BytesIO(_set(story, document.title)))
     for gap in gaps:
-        yield Progress("Placing the figures", 1.0)
-        writer.pages[gap.page].merge_transformed_page(gap.drawing, gap.place)
-    for page in writer.pages:
-        yield Progress("Placing the figures", 1.0)
-        page.compress_content_streams()
+        gap.fill(writer)
     for block in document.blocks:
         if isinstance(block, Code) and block.file_name:
             writer.add_attachment(block.file_name, block.text.encode())
@@ -66,7 +77,7 @@ def pages(document: Document) -> Job[bytes]:
     return contents.getvalue()
 
 
-def _flowables(block: Block, gaps: Iterator[tuple[int, _Gap]]) -> list[Flowable]:
+def _flowables(block: Block, gaps: Iterator[_Gap]) -> list[Flowable]:
     match block:
         case str():
             return [paragraph(block, "body")]
@@ -78,13 +89,22 @@ def _flowables(block: Block, gaps: Iterator[tuple[int, _Gap]]) -> list[Flowable]
             warnings = [paragraph(item.text, "warning", lead="Warning.") for item in block.items if item.warning]
             return warnings + [paragraph(item.text, "item", bullet="•") for item in block.items if not item.warning]
         case Code():
-            return [paragraph(block.text.strip(), "code")]
+            attached = [paragraph(f"{block.file_name} is attached to this PDF.", "quiet")] if block.file_name else []
+            return [paragraph(block.text.strip(), "code"), *attached]
         case Table():
-            parts = [grid(block, _WIDTH), *([paragraph(block.caption, "quiet")] if block.caption else [])]
-            return [KeepTogether(parts)] if len(block.rows) <= _SHORT_TABLE else parts
-    number, gap = next(gaps)
+            return [grid(block, _WIDTH), *([paragraph(block.caption, "quiet")] if block.caption else [])]
+    gap = next(gaps)
     gap.keepWithNext = True
-    return [gap, paragraph(block.caption, "quiet", lead=f"Figure {number}. {block.title}.")]
+    return [gap, paragraph(block.caption, "quiet", lead=f"Figure {gap.number}. {block.title}.")]
+
+
+def _let_run_on(story: list[Flowable]) -> None:
+    """Keeping headings with the whole of a long table would leave gaps, so ask only for room to begin it."""
+    start = len(story)
+    while story[start - 1].getKeepWithNext():
+        start -= 1
+        story[start].keepWithNext = False
+    story.insert(start, CondPageBreak(1.8 * inch))
 
 
 def _set(story: list[Flowable], title: str) -> bytes:

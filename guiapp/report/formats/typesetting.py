@@ -62,10 +62,15 @@ def _markup(text: str, own: str) -> str:
     """Escaped, with a change of font around the letters that the font `own` lacks."""
     has = pdfmetrics.getFont(own).face.charToGlyph
     parts = []
-    for other, run in groupby(drawable(text), lambda c: None if c == "\n" or ord(c) in has else font_for(c)):
+    for other, run in groupby(_spaced(drawable(text)), lambda c: None if c == "\n" or ord(c) in has else font_for(c)):
         letters = escape("".join(run), quote=False).replace("\n", "<br/>")
         parts.append(f'<font name="{escape(font(other[1]))}">{letters}</font>' if other else letters)
     return "".join(parts)
+
+
+def _spaced(text: str) -> str:
+    """ReportLab would make one space of several."""
+    return text.replace("  ", " \N{NO-BREAK SPACE}")
 
 
 def grid(table: Table, width: float) -> platypus.Flowable:
@@ -81,7 +86,9 @@ def grid(table: Table, width: float) -> platypus.Flowable:
         *((f"{side}PADDING", (0, 0), (-1, -1), _PADDING) for side in ("LEFT", "RIGHT")),
     ]
     widths = _widths(table.columns, body, width)
-    return platypus.LongTable(cells, widths, style=rules, repeatRows=1, splitInRow=0, spaceBefore=6, spaceAfter=8)
+    return platypus.LongTable(
+        cells, widths, style=rules, repeatRows=1, rowSplitRange=(3, -2), spaceBefore=6, spaceAfter=8
+    )
 
 
 def _widths(headings: Sequence[str], rows: Sequence[Sequence[str]], width: float) -> list[float]:
