@@ -40,8 +40,11 @@ def declared_distribution(declared: Declared) -> InputDistribution:
 
 
 def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
-    """The distribution of the sample's inputs, counting each replicated design point once."""
-    names = sample.names
+    """The distribution of the sample's inputs, counting each replicated design point once.
+
+    Proposed runs have no say in it.
+    """
+    names, everything, sample = sample.names, sample, sample.representative
     if unknown := [name for name in declared.names if name not in names]:
         raise InputError(
             f"A distribution is declared for {unknown[0]!r}, which is not an input. "
@@ -49,10 +52,12 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
         )
     rows = np.unique(sample.points, return_index=True)[1]
     posteriors, notes, warnings = [], [], []
-    for column in sample.inputs:
+    if sample is not everything:
+        notes.append(f"The {len(everything.y) - len(sample.y):,} proposed runs inform the model, not the inputs' laws.")
+    for column, whole in zip(sample.inputs, everything.inputs, strict=True):
         if column.name in declared.marginals:
-            found = Recognised.exactly(matched(declared.marginals[column.name], column))
-            warnings.append(overreach(found.law, column, len(rows)))
+            found = Recognised.exactly(matched(declared.marginals[column.name], whole))
+            warnings.append(overreach(found.law, whole, len(rows)))
         else:
             found = recognise(column, column.values[rows])
             evenly = ", from evenly spread runs" if found.stratified else ""

@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 from scipy import special
 
 from engine.arrays import Array
@@ -135,7 +135,7 @@ class _FromScores(Parametric):
 class Normal(_FromScores):
     family: Literal["normal"] = "normal"
     mean: float
-    sd: PositiveFloat
+    sd: PositiveFloat = Field(title="Standard deviation")
 
     def _at_scores(self, z: Array) -> Array:
         return self.mean + self.sd * z
@@ -152,7 +152,7 @@ class LogNormal(_FromScores):
 
     family: Literal["log-normal"] = "log-normal"
     median: PositiveFloat
-    log_sd: PositiveFloat
+    log_sd: PositiveFloat = Field(title="Deviation of ln")
 
     @property
     def logarithmic(self) -> bool:

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import model_validator
+from pydantic import Field, model_validator
 from scipy.special import ndtr, ndtri
 
 from engine.arrays import Array
@@ -56,8 +56,8 @@ class Law(Record):
 class Parametric(Law):
     """A continuous family, optionally truncated to [minimum, maximum]. Subclasses give the untruncated law."""
 
-    minimum: float | None = None
-    maximum: float | None = None
+    minimum: float | None = Field(None, title="Truncate below")
+    maximum: float | None = Field(None, title="Truncate above")
     costly: ClassVar[bool] = False  # the quantile needs a root search
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """Joining files side by side, and appending more runs below."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.runs.identifiers import has_id_name
 from engine.runs.kinds import category, with_kind
 from engine.runs.limits import COLUMNS, ROWS
+from engine.runs.proposed import MARK, mark
 from engine.runs.table import Column, Raw
 from engine.runs.wording import counted, listed, quoted
 
@@ -69,23 +70,36 @@ def _is_same(column: Column, other: Column, file: str, other_file: str) -> bool:
     return False
 
 
-def append(raw: Raw, more: Raw) -> Raw:
-    """Columns are matched by name, whatever their order and case."""
+def append(raw: Raw, more: Raw, optional: Collection[str] = ()) -> Raw:
+    """Columns are matched by name, whatever their order and case. The `optional` ones may be lacking."""
+    if any(column.name == MARK for column in (*raw.columns, *more.columns)):
+        raw, more = _with_mark(raw), _with_mark(more)
     file, rows = listed([source.name for source in more.sources]), len(raw.columns[0].values)
     if {source.sha256 for source in more.sources} <= {source.sha256 for source in raw.sources}:
         raise InputError(f"The runs of {file} are already in the table. Append a file of new runs.")
     ROWS.check(rows + len(more.columns[0].values), f"With {file}, the table")
     by_name = {column.name.casefold(): column for column in more.columns}
     by_name |= {column.name: column for column in more.columns}
+    blank = np.full(len(more.columns[0].values), np.nan)
+    absent = [c for c in raw.columns if c.name in optional and c.name.casefold() not in by_name]
+    by_name |= {column.name: replace(column, values=blank) for column in absent}
     matches = [by_name.get(column.name) or by_name.get(column.name.casefold()) for column in raw.columns]
     if lacking := [quoted(column.name) for column, match in zip(raw.columns, matches, strict=True) if not match]:
         raise InputError(f"{file} has no column {listed(lacking)}. Appended runs need every column of the table.")
     notes = raw.notes + more.notes
+    if absent:
+        notes += (f"{file} has no column {listed([quoted(c.name) for c in absent])}: it is empty for those runs.",)
     if extra := [quoted(column.name) for column in more.columns if column not in matches]:
         notes += (f"{file}: left out {listed(extra)}, which the earlier runs do not have.",)
     columns = tuple(_stack(column, match, file) for column, match in zip(raw.columns, matches, strict=True) if match)
     sources = tuple(source.model_copy(update={"appended": True, "rows_before": rows}) for source in more.sources)
     return Raw(columns, raw.sources + sources, notes)
+
+
+def _with_mark(raw: Raw) -> Raw:
+    if any(column.name == MARK for column in raw.columns):
+        return raw
+    return replace(raw, columns=(*raw.columns, mark(np.zeros(len(raw.columns[0].values)))))
 
 
 def _stack(upper: Column, lower: Column, file: str) -> Column:

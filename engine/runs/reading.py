@@ -1,5 +1,6 @@
 """Opening runs: from files, or from arrays in memory."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +16,21 @@ from engine.runs.interpretation import interpret, interpreting, raw_of
 from engine.runs.kinds import category
 from engine.runs.limits import COLUMNS, ROWS
 from engine.runs.options import ImportOptions
-from engine.runs.table import Column, Raw, Table
+from engine.runs.proposed import MARK, is_proposed
+from engine.runs.table import Column, Raw, Source, Table
 from engine.runs.wording import counted, quoted
 from engine.runs.writing import csv_text, write_csv
 
-__all__ = ["append_runs", "appending_runs", "csv_text", "read_runs", "reading_runs", "table_from", "write_csv"]
+__all__ = [
+    "append_runs",
+    "appending_runs",
+    "appending_table",
+    "csv_text",
+    "read_runs",
+    "reading_runs",
+    "table_from",
+    "write_csv",
+]
 
 Paths = str | Path | Sequence[str | Path]
 AUTOMATIC = ImportOptions()
@@ -48,8 +59,39 @@ def appending_runs(table: Table, paths: Paths, options: ImportOptions | None = N
     if len(files) % at_a_time:
         at_a_time = 1
     for start in range(0, len(files), at_a_time):
-        raw = append(raw, (yield from _joined(files[start : start + at_a_time], options)))
-    return (yield from interpreting(raw, options))
+        raw = append(raw, (yield from _joined(files[start : start + at_a_time], options)), _unused(table))
+    return (yield from _extended(table, raw, options))
+
+
+def appending_table(table: Table, more: Table, name: str = "More runs") -> Job[Table]:
+    """Add runs that are already in memory, such as a simulator's."""
+    digest = hashlib.sha256(b"".join(column.values.tobytes() for column in more.columns)).hexdigest()
+    addition = Raw(more.columns, (Source(name=name, sha256=digest, rows=more.runs),))
+    return (yield from _extended(table, append(raw_of(table), addition, _unused(table)), table.options))
+
+
+def _unused(table: Table) -> set[str]:
+    """The columns that further runs can do without. Rows per time step need theirs."""
+    return set() if table.step_column else {c.name for c in table.columns if c.role not in ("input", "output")}
+
+
+def _extended(table: Table, raw: Raw, options: ImportOptions) -> Job[Table]:
+    """Gaps do not change a column's role, and proposed runs change neither its role nor its kind."""
+    longer = yield from interpreting(raw, options)
+    steered = is_proposed(longer)[table.runs :].any()
+    pairs = [(old, longer[old.name]) for old in table.columns if old.name in longer and old.name != MARK]
+    pairs = [(old, new) for old, new in pairs if steered or np.isnan(new.values[table.runs :]).all()]
+    roles = {old.name: old.role for old, new in pairs if new.role != old.role or new.unclear > old.unclear}
+    kinds = {
+        old.name: old.kind
+        for old, new in pairs
+        if new.kind != old.kind and "input" in (old.role, new.role) and not new.levels
+    }
+    if not (roles or kinds):
+        return longer
+    return (
+        yield from interpreting(raw, options.changed({"roles": roles | options.roles, "kinds": kinds | options.kinds}))
+    )
 
 
 def table_from(data: Any, outputs: Sequence[str] = ()) -> Table:

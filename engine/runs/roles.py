@@ -12,6 +12,7 @@ from engine.runs.failures import marked_rows
 from engine.runs.identifiers import named_id, plain_name, unnamed_id
 from engine.runs.kinds import is_constant
 from engine.runs.outputs import INPUT, Verdict, clear_output, design_rows, scan, stands_alone
+from engine.runs.proposed import MARK, REASON
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Role, Source
 
@@ -57,6 +58,8 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
 
 
 def _evident(column: Column, chosen: Mapping[str, Role]) -> Verdict | None:
+    if column.name == MARK:
+        return Verdict("id", REASON)
     series = series_of(column.name)
     if role := chosen.get(column.name) or (series and chosen.get(series[0])):
         return Verdict(role, CHOSEN)

@@ -1,6 +1,6 @@
 """The runs that can be used for one output: what every model and estimator starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,11 +22,26 @@ class Sample:
     warnings: tuple[str, ...] = ()
     time: float | None = None  # the output's place in a time series
     series: str | None = None  # the name of that series
+    proposed: Array | None = None  # whether each run was placed by a model, and not drawn as the others were
 
     @cached_property
     def x(self) -> Array:
         """Shape (runs, inputs)."""
         return np.column_stack([column.values for column in self.inputs])
+
+    @cached_property
+    def representative(self) -> "Sample":
+        """The runs that follow the input distribution: all but the proposed ones."""
+        if self.proposed is None:
+            return self
+        kept = ~self.proposed
+        left_out = [run for exclusion in self.exclusions for run in exclusion.runs]
+        numbers = np.setdiff1d(np.arange(1, len(kept) + len(left_out) + 1), left_out)
+        proposed = Exclusion(reason="proposed, so of use to a model only", runs=numbers[self.proposed].tolist())
+        *inputs, output = (replace(column, values=column.values[kept]) for column in (*self.inputs, self.output))
+        points = np.unique(self.points[kept], return_inverse=True)[1]
+        exclusions = (*self.exclusions, proposed)
+        return replace(self, inputs=tuple(inputs), output=output, points=points, exclusions=exclusions, proposed=None)
 
     @property
     def y(self) -> Array:

@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.runs.dependence import subsample
 from engine.runs.failures import exclusion, failure_warning
 from engine.runs.kinds import is_constant
+from engine.runs.proposed import is_proposed
 from engine.runs.relations import relation_warnings
 from engine.runs.sample import Sample
 from engine.runs.steps import series_of
@@ -18,6 +19,10 @@ from engine.runs.wording import counted, listed, number_text, numbered, quoted
 
 FEWEST_RUNS = 20
 _ENOUGH_POINTS = 20  # however many inputs there are
+_ONLY_PROPOSED = (
+    "Nearly all of these runs were proposed where a model was unsure, so they misrepresent the inputs' distribution. "
+    "Append them to the runs that they were proposed for, or declare the distribution."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +68,12 @@ class Screen:
         design = self._designs[key]
         warnings = (*design.warnings, *_wild_warning(output, keep))
         series, time = series_of(output.name) or (None, None)
-        sample = Sample(design.inputs, output, design.points, design.exclusions, warnings, time, series)
+        proposed = is_proposed(self.table)[keep]
+        apart = FEWEST_RUNS <= np.sum(~proposed) < runs
+        if proposed.any() and not apart:
+            warnings += (_ONLY_PROPOSED,)
+        marks = proposed if apart else None
+        sample = Sample(design.inputs, output, design.points, design.exclusions, warnings, time, series, marks)
         return sharing(sample, design.x)
 
     def _require(self, reason: str, holds: Array) -> None:

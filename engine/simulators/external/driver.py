@@ -9,13 +9,12 @@ from pathlib import Path
 
 import cloudpickle
 import numpy as np
-from pydantic import Field
 
 from engine.errors import InputError
 from engine.jobs import Job, Progress, cores
-from engine.record import Record
 from engine.runs.table import Column, Table
 from engine.simulators.external.command import Command
+from engine.simulators.external.execution import Execution
 from engine.simulators.external.executors import Venue, dask_cluster, this_computer
 from engine.simulators.external.function import Function, UserFunction, fingerprint
 from engine.simulators.external.journal import Journal
@@ -23,23 +22,6 @@ from engine.simulators.external.outputs import MOST_OUTPUTS
 from engine.simulators.external.plan import Plan
 from engine.simulators.external.run import Call, Outcome
 from engine.simulators.external.worker import Assignment
-
-
-class Execution(Record):
-    """How a design is run. None of this changes a successful run's numbers."""
-
-    timeout: float | None = Field(
-        None, gt=0, le=1e7, title="Time-out (s)", description="A run that takes longer is stopped and counts as failed."
-    )
-    workers: int | None = Field(
-        None, ge=1, le=10_000, title="Runs at once", description="By default, one per core or as the cluster allows."
-    )
-    cluster: str = Field("", title="Dask scheduler", description="Its address. Empty means this computer.")
-    retry_failed: bool = Field(
-        False,
-        title="Retry failed runs",
-        description="Make the journal's failed runs again. Its other runs are kept even if the simulator has changed.",
-    )
 
 
 @dataclass(frozen=True)
@@ -82,7 +64,7 @@ def run_design(
         warnings += (f"{earlier:,} runs were made before the simulator or its command was changed.",)
     failures = {row: outcomes[row].failure for row in plan.rows if outcomes[row].failure}
     columns = yield from _output_columns(plan, outcomes)
-    return Completed(Table((*plan.columns, *columns), warnings=warnings), failures, resumed)
+    return Completed(Table((*plan.columns, *plan.marks, *columns), warnings=warnings), failures, resumed)
 
 
 def _prepare(simulator: Command | UserFunction, plan: Plan) -> tuple[Call, str, tuple[str, ...]]:

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from engine.errors import InputError
+from engine.runs.proposed import MARK
 from engine.runs.table import Column, Table
 from engine.simulators.batches import check_request
 from engine.simulators.external.run import Run, Value
 
-IDS = ("run", "seed")
+IDS = ("run", "seed", MARK)
 
 
 def read_design(path: str | Path) -> Table:
-    """Read a table in which every column but `run` and `seed` is an input."""
+    """Read a table in which every column but `run`, `seed` and the mark of proposed runs is an input."""
     from engine.runs.options import ImportOptions
     from engine.runs.reading import read_runs
 
@@ -39,6 +40,7 @@ class Plan:
         labels = given.get("run") or Column("run", np.arange(1.0, design.runs + 1), "id")
         seeds = given.get("seed") or Column("seed", 1.0 + random.choice(2**31 - 1, design.runs, replace=False), "id")
         self.columns = (labels, seeds, *self.inputs)
+        self.marks = (given[MARK],) if MARK in given else ()
         self.rows = range(1, design.runs + 1)
         self.fingerprint = _fingerprint(list(self.columns))
         self._whole = [_is_whole(column) for column in self.columns]

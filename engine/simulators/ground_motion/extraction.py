@@ -59,6 +59,11 @@ class Extraction:
         return "pulse" if self.indicator > 0.85 else "ambiguous"
 
     @property
+    def is_worth_fitting(self) -> bool:
+        """Unless both rules find no pulse."""
+        return self.verdict != "no pulse" or self.pulse_by_2014
+
+    @property
     def indicator_2014(self) -> float:
         p = (0.63 * self.peak_ratio + 0.777 * self.energy_ratio - 1.208421) / 0.2462717
         v = (self.peak_velocity - 11.58861) / 18.88015

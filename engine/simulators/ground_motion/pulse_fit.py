@@ -52,7 +52,7 @@ def describe_record(record: Accelerogram) -> Job[dict[str, float | str | bool]]:
     extraction = yield from extract_pulse(record)
     names = "verdict", "indicator", "pulse_by_2014", "indicator_2014", "peak_velocity", "peak_ratio", "energy_ratio"
     figures = {name: getattr(extraction, name) for name in (*names, "period")}
-    if extraction.verdict != "no pulse" or extraction.pulse_by_2014:
+    if extraction.is_worth_fitting:
         fit = yield from fit_pulse(extraction)
         figures |= fit.parameters | {"unexplained": fit.unexplained}
     return figures

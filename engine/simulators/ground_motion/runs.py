@@ -9,6 +9,7 @@ from numpy.random import Generator
 from engine.arrays import Array, Arrays
 from engine.errors import InputError
 from engine.jobs import Job
+from engine.runs.proposed import MARK
 from engine.runs.table import Column, Table
 from engine.simulators.batches import check_request, in_batches
 from engine.simulators.ground_motion.accelerogram import Accelerogram
@@ -87,6 +88,7 @@ class _Source:
         self.laws = {pulse: ParameterLaw(settings, pulse) for pulse in settings.kinds}
         self.inputs = settings.chosen_inputs + (("pulse",) if len(self.laws) > 1 else ())
         self.given = {name: self._checked(design[name]) for name in self.inputs} if design else {}
+        self._marks = [design[MARK]] if design and MARK in design else []
         # Each design has noise of its own, so that a further batch is independent of the first.
         self._design_key = [zlib.crc32(values.tobytes()) for values in self.given.values()]
 
@@ -100,7 +102,7 @@ class _Source:
         ]
         for suffix, column in zip(("", SECOND), values[len(columns) :], strict=False):
             columns.append(Column("peak_displacement" + suffix, column, "output", unit="m"))
-        return Table(tuple(columns), warnings=self.settings.warnings)
+        return Table((*self._marks, *columns), warnings=self.settings.warnings)
 
     def parameters(self, first: int) -> list[dict[str, float]]:
         """Every parameter of the batch that begins at run `first`."""

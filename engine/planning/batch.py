@@ -1,0 +1,93 @@
+"""The next batch: points of the input distribution, chosen more often where the model is less sure."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Array
+from engine.errors import InputError
+from engine.exploring.fitted import Fitted, fitted, sample_of
+from engine.jobs import Job, Progress, in_parallel
+from engine.models.law import Law
+from engine.planning.outputs import modelled
+from engine.runs.proposed import MARK, mark
+from engine.runs.sample import Sample
+from engine.runs.table import Column, Table
+
+MOST_RUNS = 10_000
+_STAGE = "Finding where the model is least sure"
+_CANDIDATES_PER_RUN, _FEWEST_CANDIDATES = 8, 1024
+_EVEN_SHARE = 0.2  # of the batch, which ignores the model, since it may be sure and wrong
+_DRAWS, _THRESHOLDS, _MOST_OUTPUTS, _BLOCK = 24, 16, 8, 128
+
+
+def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: int = 0) -> Job[Table]:
+    """A design with the columns run, seed, the inputs, and the mark that tells its runs from the others.
+
+    It serves every modelled output alike, unless one is named.
+    """
+    if not 1 <= runs <= MOST_RUNS:
+        raise InputError(f"A batch has 1 to {MOST_RUNS:,} runs. Change the number of runs.")
+    if seed < 0:
+        raise InputError("The seed cannot be negative. Choose 0 or more.")
+    table = analysis.study.table
+    yield Progress(_STAGE, 0.0)
+    names = _comparable([sample_of(analysis, name) for name in modelled(analysis, output)])
+    models = [fitted(analysis, name) for name in names]
+    rng = np.random.default_rng([seed, table.runs])  # so that the batch after this one has other points and seeds
+    inputs = models[0].problem.inputs
+    count = max(_CANDIDATES_PER_RUN * runs, _FEWEST_CANDIDATES)
+    candidates = inputs.sample(rng.random((count, len(inputs.names))))[0]
+
+    weights = np.full(count, _EVEN_SHARE / count)
+    for number, model in enumerate(models):
+        blocks = []
+        for block in _doubts(model, candidates, rng):
+            blocks.append(block)
+            yield Progress(_STAGE, (number + len(blocks) * _BLOCK / count) / len(models))
+        if (doubts := np.concatenate(blocks)).any():
+            weights += (1 - _EVEN_SHARE) * doubts / doubts.sum() / len(models)
+    chosen = rng.choice(count, runs, replace=False, p=weights / weights.sum())
+    return _design(table, models[0].sample, analysis.fits, candidates[chosen], rng)
+
+
+def doubt(laws: Sequence[Law], x: Array, thresholds: Array) -> Array:
+    """At each point, how much the draws disagree on the chance that the output is below that point's thresholds."""
+    return np.var([law.cdf(x, thresholds) for law in laws], axis=0).mean(axis=1)
+
+
+def _doubts(model: Fitted, candidates: Array, rng: np.random.Generator) -> Iterator[Array]:
+    """Block by block. The thresholds are even in the output's rank, which makes the doubt free of its scale."""
+    laws, ordered = model.laws[:: max(1, len(model.laws) // _DRAWS)], np.sort(model.sample.representative.y)
+    levels = (np.arange(_THRESHOLDS) + rng.random((len(candidates), 1))) / _THRESHOLDS
+    thresholds = ordered[(levels * len(ordered)).astype(int)]
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(candidates), _BLOCK)]
+    return in_parallel(lambda block: doubt(laws, candidates[block], thresholds[block]), blocks)
+
+
+def _comparable(samples: list[Sample]) -> list[str]:
+    """A few of the outputs whose inputs are those of the output with the most runs, which comes first."""
+
+    def coding(sample: Sample) -> list[tuple[str, tuple[str, ...]]]:
+        return [(column.name, column.levels) for column in sample.inputs]
+
+    ordered = sorted(samples, key=lambda sample: -len(sample.y))
+    alike = [sample.output.name for sample in ordered if coding(sample) == coding(ordered[0])]
+    return alike[:: -(-len(alike) // _MOST_OUTPUTS)]
+
+
+def _design(table: Table, sample: Sample, outputs: Collection[str], x: Array, rng: np.random.Generator) -> Table:
+    """Settings of the simulator that were not analysed are copied from earlier runs, chosen at random."""
+    planned = {c.name: replace(c, values=values, role="input") for c, values in zip(sample.inputs, x.T, strict=True)}
+    fixed = [c.name for c in takewhile(lambda c: c.role != "output", table.columns) if c.role == "constant"]
+    others = {*fixed, *(column.name for column in table.with_role("input"))} - {"run", "seed", MARK, *outputs}
+    settings = [column for column in table.columns if column.name in planned or column.name in others]
+    complete = np.flatnonzero(np.all([np.isfinite(column.values) for column in settings], axis=0))
+    rows = rng.choice(complete if len(complete) else table.runs, len(x))
+    columns = [planned.get(column.name) or replace(column, values=column.values[rows]) for column in settings]
+    ids = {"run": table.runs + np.arange(1.0, len(x) + 1), "seed": 1.0 + rng.choice(2**31 - 1, len(x), replace=False)}
+    numbering = [Column(name, values, "id") for name, values in ids.items() if name not in planned]
+    return Table((*numbering, *columns, mark(np.ones(len(x)))))

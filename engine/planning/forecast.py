@@ -1,0 +1,52 @@
+"""Roughly how far more runs would narrow the intervals of mutual information."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Array
+from engine.exploring.fitted import fitted
+from engine.fitting.rounds import Rounds
+from engine.jobs import Job, Progress
+from engine.planning.outputs import modelled
+
+_LAWS, _VARIATIONS = 3, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """For one output. Each array has a value per input."""
+
+    output: str
+    inputs: tuple[str, ...]
+    runs: int
+    widths: Array  # of the present 95% intervals, in nats; NaN where MI is unbounded
+    lasting: Array  # the share of the variance that is due to the input distribution, and so stays
+    powers: Array  # the rest of the variance falls as this power of the number of runs
+
+    def widths_after(self, more: int) -> Array:
+        """With `more` proposed runs that succeed."""
+        falling = (self.runs / (self.runs + more)) ** self.powers
+        return self.widths * np.sqrt(self.lasting + (1 - self.lasting) * falling)
+
+
+def forecasting(analysis: Analysis, output: str | None = None) -> Job[Forecast]:
+    """The forecast for an output, by default the first."""
+    yield Progress("Forecasting the intervals", 0.0)
+    model = fitted(analysis, modelled(analysis, output)[0])
+    sample, gauge = model.sample, Rounds(model.problem, model.fit).gauge
+    laws, lasting = model.laws[:: -(-len(model.laws) // _LAWS)], []
+    for number, law in enumerate(laws):
+        values = []
+        for variation in range(_VARIATIONS):  # the model stays, and only the input distribution is drawn afresh
+            yield Progress("Forecasting the intervals", (number + variation / _VARIATIONS) / len(laws))
+            values.append(gauge.coarse(law, [number, variation])["mi"])
+        lasting.append(np.var(values, axis=0, ddof=1))
+    total = model.fit.coarse_figures()["mi"].var(axis=(0, 1))
+    share = np.minimum(np.divide(np.mean(lasting, axis=0), total, out=np.zeros_like(total), where=total > 0), 1)
+
+    result = next(each for each in analysis.result.outputs if each.name == sample.output.name)
+    low, high = np.array([(each.measures["mi"].low, each.measures["mi"].high) for each in result.inputs], float).T
+    powers = np.where(high < analysis.study.settings.request.threshold, 2, 1)  # near 0, MI is the square of an error
+    return Forecast(result.name, sample.names, result.runs_used, high - low, share, powers)

@@ -1,0 +1,83 @@
+"""A first look at an output: a ranking, its histogram and its scatter plots."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from engine.measures.direct.quick import quick_mi
+from engine.runs.sample import Sample
+from guiapp.charts.chart import Chart, Panels
+from guiapp.charts.columns import by_information, first_ranking, histogram, scatters
+from guiapp.pages.controls import Chooser, caption, column, row
+from guiapp.plots import Plot
+from guiapp.window.document import Document
+from guiapp.window.worker import Worker
+
+_PER_PAGE = 6
+
+
+class Look(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.sample: Sample | None = None
+        self._document, self._order = document, list[int]()
+        self.worker = Worker(self)
+        self.output, self.inputs = Chooser(), Chooser()
+        self.ranking, self.histogram, self.scatter = Plot(), Plot(), Plot()
+        self.output.textActivated.connect(document.show_output)
+        self.inputs.activated.connect(self._show_scatter)
+        self._captions = {self.output: caption("Sho&w", self.output), self.inputs: caption("A&gainst", self.inputs)}
+        choosers = row(*(part for c, label in self._captions.items() for part in (label, (c, 1))), None)
+        self.setLayout(
+            column(choosers, (row((column((self.ranking, 3), (self.histogram, 2)), 2), (self.scatter, 3)), 1))
+        )
+
+    def refresh(self) -> None:
+        document, sample = self._document, self._document.sample
+        if sample is None and not document.selection_error:
+            return  # the runs are being selected
+        self._offer(self.output, [each.output.name for each in document.samples])
+        if sample is None:
+            self.sample = None
+            self.worker.cancel()
+            self._offer(self.inputs, [])
+            self._say("Nothing to show until the choice of columns and runs is complete.")
+        elif sample is not self.sample:
+            self.sample, self._order = sample, []
+            self.output.setCurrentText(sample.output.name)
+            self._say("Ranking the inputs…")
+            self.worker.start(partial(_charts, sample), self._show, self._say)
+
+    def _offer(self, chooser: Chooser, names: list[str]) -> None:
+        chooser.set_names(names)
+        for widget in chooser, self._captions[chooser]:
+            widget.setVisible(len(names) > 1)
+
+    def _say(self, message: str) -> None:
+        self.ranking.set_message(message)
+        self.histogram.set_message("")
+        self.scatter.set_message("")
+
+    def _show(self, found: tuple[list[int], Chart, Chart, Panels]) -> None:
+        self._order, ranking, counts, first_page = found
+        starts, count = range(0, len(self._order), _PER_PAGE), len(self._order)
+        self._offer(self.inputs, [f"Inputs ranked {n + 1} to {min(n + _PER_PAGE, count)}" for n in starts])
+        self.inputs.setCurrentIndex(0)
+        self.ranking.set_figure(ranking)
+        self.histogram.set_figure(counts)
+        self.scatter.set_figure(first_page)
+
+    def _show_scatter(self, page: int) -> None:
+        if self.sample and self._order:
+            self.worker.start(partial(_page, self.sample, self._order, page), self.scatter.set_figure, self._say)
+
+
+def _charts(sample: Sample) -> tuple[list[int], Chart, Chart, Panels]:
+    estimates = quick_mi(sample.representative)
+    order = by_information(estimates)
+    return order, first_ranking(sample, estimates, 8), histogram(sample.representative.output), _page(sample, order, 0)
+
+
+def _page(sample: Sample, order: list[int], page: int) -> Panels:
+    inputs = order[page * _PER_PAGE :][:_PER_PAGE]
+    return scatters(sample, inputs, 2 if len(inputs) > 2 else 1)

@@ -1,0 +1,54 @@
+"""Choosing the outputs to analyse."""
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
+
+from engine.runs.selection import FAILURE, Selection
+from engine.runs.table import Table
+from guiapp.pages.controls import Lines
+from guiapp.pages.runs.editing import series_name
+
+
+class OutputList(Lines):
+    """The proposed and derived outputs come first. Any other column that varies can be chosen too."""
+
+    chosen = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__("Outputs to analyse")
+        self.names: list[str | None] = []  # None is a heading
+        self.setSelectionMode(Lines.SelectionMode.ExtendedSelection)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.itemSelectionChanged.connect(self._emit)
+
+    def show_choice(self, table: Table, selection: Selection) -> None:
+        proposed = [series_name(c.name) for c in table.with_role("output") if len(c.levels) <= 2]
+        proposed += [derived.name for derived in selection.derived]
+        failure = [FAILURE] if (table.failures or FAILURE in selection.outputs) and FAILURE not in table else []
+        chosen = {table[name].name if name in table else name for name in selection.outputs} or set(proposed)
+        outputs = dict.fromkeys([*proposed, *failure, *(name for name in selection.outputs if name not in table)])
+        others = [series_name(c.name) for c in table.columns if c.role in ("input", "ignored") and len(c.levels) <= 2]
+        others = [name for name in dict.fromkeys([*others, *selection.outputs]) if name not in outputs]
+        names = [*outputs, *([None, *others] if others else [])]
+        with QSignalBlocker(self):
+            if names != self.names:
+                self._fill(names)
+            wanted = QItemSelection()
+            for place, name in enumerate(names):
+                if name in chosen:
+                    wanted.select(*[self.model().index(place, 0)] * 2)
+            self.selectionModel().select(wanted, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _fill(self, names: list[str | None]) -> None:
+        self.names = names
+        self.set_lines([])
+        self.set_lines(["Other columns" if name is None else name for name in names])
+        if None in names:
+            heading, font = self.item(names.index(None)), self.font()
+            font.setItalic(True)
+            heading.setFont(font)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+            heading.setSizeHint(self.fontMetrics().size(0, "\n"))
+
+    def _emit(self) -> None:
+        self.chosen.emit([self.names[place] for place in sorted(index.row() for index in self.selectedIndexes())])

@@ -1,0 +1,113 @@
+"""Each column's role and kind, with the reason for the proposal."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtWidgets import QComboBox, QTableView, QWidget
+
+from engine.runs.options import Kind, Role
+from engine.runs.table import Column
+from guiapp.pages.controls import caption, column, row
+from guiapp.pages.runs.editing import RunsEditor
+from guiapp.pages.runs.grid import DISPLAY, TIP, Index
+from guiapp.window.widgets.text import Label, tooltip
+
+_ROOT = QModelIndex()
+_HEADINGS = ("Column", "Role", "Kind", "Why it has this role")
+_ROLES: tuple[Role | None, ...] = (*get_args(Role), None)
+_KINDS: tuple[Kind | None, ...] = (*get_args(Kind), None)
+
+
+class ColumnsModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Sequence[Column] = ()
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        """The selection survives if the names are the same."""
+        if [each.name for each in columns] == [each.name for each in self.columns]:
+            self.columns = columns
+            self.dataChanged.emit(self.index(0, 0), self.index(len(columns) - 1, len(_HEADINGS) - 1))
+        else:
+            self.beginResetModel()
+            self.columns = columns
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_HEADINGS)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TIP):
+            return None
+        shown = self.columns[index.row()]
+        cells = (
+            shown.name + f" [{shown.unit}]" * bool(shown.unit),
+            "Input or output?" if shown.unclear else shown.role.capitalize(),
+            shown.kind.capitalize() + f" ({len(shown.levels):,})" * bool(shown.levels),
+            shown.reason[:1].upper() + shown.reason[1:]
+            if shown.reason.startswith(("it", "the ", "you"))
+            else shown.reason,
+        )
+        return cells[index.column()] if role == DISPLAY else tooltip(cells[index.column()])
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        return _HEADINGS[section] if role == DISPLAY and orientation == Qt.Orientation.Horizontal else None
+
+
+class Roles(QWidget):
+    def __init__(self, editor: RunsEditor) -> None:
+        super().__init__()
+        self.model, self.view = ColumnsModel(), QTableView(accessibleName="Columns")
+        self.role, self.kind = _choices(_ROLES), _choices(_KINDS)
+        self.role.activated.connect(lambda index: editor.set_role(self._names(), _ROLES[index]))
+        self.kind.activated.connect(lambda index: editor.set_kind(self._names(), _KINDS[index]))
+        view, letter = self.view, self.fontMetrics().averageCharWidth()
+        view.setModel(self.model)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setAlternatingRowColors(True)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = view.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setDefaultSectionSize(19 * letter)
+        self._name_width = 32 * letter
+        view.selectionModel().selectionChanged.connect(self._follow)
+        hint = Label("Select one or more columns to change them. Ids and constants are never analysed.", "muted")
+        editors = row(caption("R&ole", self.role), self.role, caption("&Kind", self.kind), self.kind, (hint, 1))
+        self.setLayout(column((view, 1), editors))
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        self.model.show_columns(columns)
+        self.view.setColumnWidth(0, max(self._name_width, self.view.columnWidth(0)))
+        self._follow()
+
+    def _selected(self) -> list[Column]:
+        blocks = self.view.selectionModel().selection()
+        return [self.model.columns[place] for block in blocks for place in range(block.top(), block.bottom() + 1)]
+
+    def _names(self) -> list[str]:
+        return [each.name for each in self._selected()]
+
+    def _follow(self) -> None:
+        selected = self._selected()
+        for box, choices, values in (
+            (self.role, _ROLES, {each.role for each in selected}),
+            (self.kind, _KINDS, {each.kind for each in selected}),
+        ):
+            box.setEnabled(bool(selected))
+            box.setCurrentIndex(choices.index(values.pop()) if len(values) == 1 else -1)
+
+
+def _choices(values: Sequence[str | None]) -> QComboBox:
+    box = QComboBox()
+    box.addItems([value.capitalize() if value else "As proposed" for value in values])
+    return box
