@@ -14,6 +14,7 @@ from engine.runs.selection import select
 
 _DRAWS = 128
 _SAMPLES: WeakKeyDictionary[Analysis, dict[str, Sample]] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Analysis, "Fitted"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,11 @@ def sample_of(analysis: Analysis, output: str) -> Sample:
 
 
 def fitted(analysis: Analysis, output: str) -> Fitted:
-    """The model is rebuilt on first use, so keep what this returns."""
+    """The model is rebuilt on first use, and kept until another output of the analysis is asked for."""
     sample = sample_of(analysis, output)
     if output not in analysis.fits:
         raise InputError(f"{output} was measured directly, with no model. Analyse it with a model to explore it.")
-    return Fitted(Problem(sample, analysis.study.settings), analysis.fits[output])
+    found = _LATEST.get(analysis)
+    if not found or found.sample is not sample:
+        found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings), analysis.fits[output])
+    return found

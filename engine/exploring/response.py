@@ -7,10 +7,9 @@ import numpy as np
 from engine.arrays import Array
 from engine.exploring.band import Band, wants_log_axis
 from engine.exploring.fitted import Fitted
+from engine.exploring.values import spaced
 from engine.inputs.law import scores_of
-from engine.inputs.marginals import Marginal
 from engine.inputs.points import lattice_points
-from engine.inputs.tabulated import Levels
 from engine.jobs import Job, Progress, in_parallel
 from engine.models.law import Law
 from engine.runs.table import Column
@@ -31,22 +30,13 @@ class Response:
     log_output: bool
 
 
-def input_values(marginal: Marginal, count: int) -> Array:
-    """Evenly spaced across the central 99% of an input, on its natural scale; or its few possible values."""
-    if isinstance(marginal, Levels):
-        values = np.sort(marginal.support[marginal.masses > 0])
-        return values if marginal.family == "categorical" else values[:: -(-len(values) // count)]
-    low, high = marginal.quantile([0.005, 0.995])
-    return np.geomspace(low, high, count) if marginal.logarithmic else np.linspace(low, high, count)
-
-
 def response(fitted: Fitted, name: str) -> Job[Response]:
     """Every value and draw is simulated at the same lattice points, so their error neither roughens the curves
     nor widens the band.
     """
     sample, inputs, j = fitted.sample, fitted.problem.inputs, fitted.sample.names.index(name)
     marginal, rng = inputs.marginals[j], np.random.default_rng(fitted.problem.settings.seed)
-    values, lattice = input_values(marginal, _VALUES), lattice_points(_BACKGROUND, 2 + len(sample.names), rng)
+    values, lattice = spaced(marginal, _VALUES), lattice_points(_BACKGROUND, 2 + len(sample.names), rng)
     held = np.repeat(values[:, None], len(sample.names), axis=1)
     x = inputs.given([j], held, lattice[:, 2 + np.argsort(fitted.fit.order)]).reshape(-1, len(sample.names))
     scores, picks = np.tile(scores_of(lattice[:, 0]), len(values)), np.tile(lattice[:, 1], len(values))

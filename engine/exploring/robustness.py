@@ -9,10 +9,12 @@ from engine.exploring.refitting import Variant, analysing_variants, constant_col
 from engine.jobs import Job
 from engine.models.adaptive.priors import AdaptivePriors
 from engine.models.thesis.encoding import Encoding
+from engine.result import OutputResult
 from engine.runs.sample import Sample
 from engine.study import Settings
 
 _FACTOR = 4.0
+_TRIFLE = 0.003  # nats
 _FEWEST_POINTS, _HALVINGS = 30, 4
 _ADAPTIVE = {
     ("Simpler trend", "Richer trend"): ("trend_terms", "active_inputs"),
@@ -62,3 +64,20 @@ def varying_runs(sample: Sample, settings: Settings) -> Job[list[Variant]]:
             "with every column varying in each half."
         )
     return (yield from analysing_variants([(f"{len(part.y):,} runs", part, settings) for part in parts]))
+
+
+def moved(before: OutputResult, after: OutputResult) -> list[str]:
+    """The inputs whose later MI lies outside the earlier interval, by more than a trifle."""
+    found = []
+    for old, new in zip(before.inputs, after.inputs, strict=True):
+        was, now = old.measures["mi"], new.measures["mi"]
+        low, high, value = np.array([was.low, was.high, now.estimate], float)
+        if value < low - _TRIFLE or value > high + _TRIFLE or was.unbounded != now.unbounded:
+            found.append(old.name)
+    return found
+
+
+def reversed_verdicts(before: OutputResult, after: OutputResult) -> list[str]:
+    """The inputs that one result calls influential and the other negligible."""
+    pairs = zip(before.inputs, after.inputs, strict=True)
+    return [old.name for old, new in pairs if {old.verdict, new.verdict} == {"influential", "negligible"}]

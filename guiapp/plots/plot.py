@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
@@ -15,8 +15,9 @@ from guiapp.window import dialogs
 from guiapp.window.theme import theme
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import ElidedLabel, Label
-from guiapp.window.worker import Worker
+from guiapp.window.worker import Work, Worker
 
+_PATIENCE = 250  # milliseconds for which an old figure may stand in for the one being computed
 _KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
 
 
@@ -31,7 +32,10 @@ class Plot(QWidget):
     def __init__(self, *, grows: bool = False, captioned: bool = True) -> None:
         super().__init__()
         self.figure: Figure | None = None
-        self.canvas, self.banner, self.saver = Canvas(), Banner(), Worker(self)
+        self.canvas, self.banner, self.worker, self.saver = Canvas(), Banner(), Worker(self), Worker(self)
+        self._next: Work | None = None
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._patience.timeout.connect(self._say_working)
         self.title, self.caption, self.message = ElidedLabel(style="heading"), Label(style="muted"), Label("", "muted")
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -61,6 +65,33 @@ class Plot(QWidget):
         self.figure = None
         self.message.setText(text)
         self._draw()
+
+    def compute(self, work: Work) -> None:
+        """Show what `work` gives in a worker: a figure, a sentence, or a Job that ends in either."""
+        self._next = None
+        self.worker.start(work, self._arrive, self._arrive)
+        self._patience.start()
+
+    def follow(self, work: Work) -> None:
+        """As `compute`, for a stream of small changes: work under way is shown, and then only the latest."""
+        if self.worker.busy:
+            self._next = work
+        else:
+            self.worker.start(work, self._arrive, self._arrive)
+
+    def _arrive(self, outcome: Figure | str) -> None:
+        self._patience.stop()
+        if isinstance(outcome, str):
+            self.set_message(outcome)
+        else:
+            self.set_figure(outcome)
+        if work := self._next:
+            self._next = None
+            self.follow(work)
+
+    def _say_working(self) -> None:
+        if self.worker.busy:
+            self.set_message("Working…")
 
     def save(self) -> None:
         if (figure := self.figure) and (path := dialogs.file_to_save(self, "Save figure", figure.title, _KINDS)):

@@ -1,0 +1,68 @@
+"""The runs, coloured by the cluster or the group that one posterior draw puts them in."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.exploring.band import wants_log_axis
+from engine.exploring.structure import Structure, trend_line
+from engine.runs.sample import Sample
+from guiapp.charts.chart import SYMBOLS, Chart, Layer, Line, Panels, Points
+from guiapp.charts.ranking import only_some
+from guiapp.charts.response import column_axis, scattered, shown_rows
+
+_MOST_COLOURED, _FEWEST_FOR_LINE = 7, 4
+_CAPTIONS = {
+    "Cluster": "The runs of a cluster share one regression. Each line is a cluster's slope along that input.",
+    "Group": "The runs of a group are held by one knot, marked by a square.",
+    "Component": "Each line is a mixture component's slope along that input, and each square the middle of its runs.",
+}
+
+
+def structure_panels(sample: Sample, structure: Structure, kind: str, names: Sequence[str]) -> Panels:
+    """`kind` is "Cluster", "Group", or "Component" for a model that does not tell the two apart."""
+    labels = structure.groups if kind == "Group" else structure.clusters
+    charts = [_panel(sample, structure, labels, kind, sample.names.index(name)) for name in names]
+    count = int(labels.max()) + 1
+    title = f"{count} {kind.lower()}{'s' * (count > 1)} in one posterior draw"
+    caption = f"{_CAPTIONS[kind]} Another draw divides the runs somewhat differently."
+    return Panels(
+        title,
+        charts,
+        min(len(charts), 2 if len(charts) == 4 else 3),
+        caption + only_some(len(names), len(sample.names)),
+    )
+
+
+def _panel(sample: Sample, structure: Structure, labels: Array, kind: str, j: int) -> Chart:
+    column, rows = sample.inputs[j], shown_rows(len(sample.y))
+    rows = rows[labels[rows] >= 0]
+    x, y, own = scattered(column, rows), sample.y[rows], labels[rows]
+    knots = structure.knots[:_MOST_COLOURED, j] if kind != "Cluster" else np.empty(0)
+    logs = wants_log_axis(x) and knots.min(initial=1) > 0, wants_log_axis(y)
+    sloped = kind != "Group" and column.kind != "category"
+    layers = [*_dots(x, y, own, kind), *(_slopes(x, y, own, logs) if sloped else ())]
+    for k, knot in enumerate(knots):
+        height = [np.median(sample.y[labels == k])]
+        layers += [Points([knot], height, "square", 10, colour="ink"), Points([knot], height, "square", 7, colour=k)]
+    return Chart(column.name, column_axis(column, logs[0]), column_axis(sample.output, logs[1]), layers)
+
+
+def _dots(x: Array, y: Array, labels: Array, kind: str) -> Iterator[Layer]:
+    for k in np.unique(np.minimum(labels, _MOST_COLOURED)).tolist():
+        if k < _MOST_COLOURED:
+            yield Points(x[labels == k], y[labels == k], SYMBOLS[k], 3.5, colour=k, name=f"{kind} {k + 1}", opacity=0.6)
+        else:
+            yield Points(x[labels >= k], y[labels >= k], size=3.5, colour="muted", name="Smaller ones", opacity=0.6)
+
+
+def _slopes(x: Array, y: Array, labels: Array, logs: tuple[bool, bool]) -> Iterator[Layer]:
+    """Straight on the axes as they are drawn."""
+    for k in np.flatnonzero(np.bincount(labels)[:_MOST_COLOURED] >= _FEWEST_FOR_LINE):
+        ends = trend_line(
+            *(np.log(v[labels == k]) if log else v[labels == k] for v, log in zip((x, y), logs, strict=True))
+        )
+        across, up = (np.exp(v) if log else v for v, log in zip(ends, logs, strict=True))
+        yield Line(across, up, colour="ink")
+        yield Points(across, up, size=6, colour=int(k))

@@ -1,0 +1,1 @@
+"""The Checks step: whether the result can be trusted."""

@@ -1,0 +1,58 @@
+"""What each check found, in a sentence or two."""
+
+from collections.abc import Sequence
+
+from engine.exploring.refitting import Variant
+from engine.exploring.robustness import moved, reversed_verdicts
+from engine.fitting.checks import doubts
+from engine.result import Checks, OutputResult
+from engine.runs.wording import listed
+from guiapp.findings.numbers import number, percent
+from guiapp.findings.sentences import Finding
+
+
+def held_out(checks: Checks, gain_error: float | None) -> Finding:
+    """`gain_error` is known after cross-validation."""
+    method, error = ("By reweighting", "") if gain_error is None else ("By cross-validation", f" ± {gain_error:.2f}")
+    text = (
+        f"{method}, {percent(checks.coverage)} of {checks.held_out:,} held-out runs fall inside their 90% predictive "
+        f"interval. The log score gains {number(round(checks.log_score_gain, 2))}{error} nats a run over ignoring "
+        "the inputs."
+    )
+    if doubts(checks.model_copy(update={"direct_mi": ()}), (), (), comparable=False):
+        return Finding(f"{text} That is too few inside, so the model is probably too sure of itself.", True)
+    if checks.log_score_gain < -max(2 * (gain_error or 0), 0.05):
+        return Finding(f"{text} A loss means that the model fits the output's shape poorly.", True)
+    return Finding(text)
+
+
+def against_direct(output: OutputResult, declared: bool) -> Finding:
+    """With `declared` input distributions, the two routes answer different questions."""
+    assert output.checks
+    if declared:
+        return Finding("The model's figures refer to the declared inputs, and the direct ones to the runs as made.")
+    calibrated = output.checks.model_copy(update={"coverage": 1.0})
+    names, mi = [each.name for each in output.inputs], [each.measures["mi"] for each in output.inputs]
+    if found := doubts(calibrated, names, mi, comparable=True):
+        return Finding(found[0], True)
+    return Finding("No direct estimate contradicts the model, allowing for its noise.")
+
+
+def other_priors(output: OutputResult, variants: Sequence[Variant]) -> Finding:
+    changed = {name: inputs for name, result in variants if (inputs := _changes(output, result))}
+    if not changed:
+        return Finding("Under every other prior, each input's MI stays within its interval and no verdict is reversed.")
+    inputs = listed(dict.fromkeys(name for names in changed.values() for name in names))
+    chance = " Another seed changes it too, so run the chains for longer first." * (variants[0].name in changed)
+    return Finding(f"The result for {inputs} changes under: {listed([n.lower() for n in changed])}.{chance}", True)
+
+
+def fewer_runs(output: OutputResult, variants: Sequence[Variant]) -> Finding:
+    name, half = variants[-1]
+    if inputs := _changes(half, output):
+        return Finding(f"The result for {listed(inputs)} has moved since {name}, so more runs may move it again.", True)
+    return Finding(f"The estimates have settled: each lies within the interval that {name} gave.")
+
+
+def _changes(before: OutputResult, after: OutputResult) -> list[str]:
+    return list(dict.fromkeys([*reversed_verdicts(before, after), *moved(before, after)]))

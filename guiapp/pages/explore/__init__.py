@@ -1,0 +1,1 @@
+"""The Explore step: in what way each input moves the output."""

@@ -1,0 +1,1 @@
+"""The Fit step: the chains, while they run and afterwards."""

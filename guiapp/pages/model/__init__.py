@@ -1,0 +1,1 @@
+"""The Model step: the model, its priors, and what to measure."""

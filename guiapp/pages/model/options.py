@@ -1,0 +1,86 @@
+"""What to measure, and how long to sample."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from engine.measures.catalogue import MEASURES
+from engine.measures.request import LEADING, Request
+from engine.study import Sampling, Settings
+from guiapp.pages.model.conditionals import Conditionals
+from guiapp.pages.model.field import FieldEditor
+from guiapp.pages.tabs import Tab, scrolling
+from guiapp.window.widgets.form import RecordForm
+from guiapp.window.widgets.text import Label
+
+_REQUEST = {
+    "threshold": "In nats. An input whose effect is surely below it is called negligible, and one surely above it "
+    "influential. 0.01 nats is like explaining 2% of the variance.",
+    "interactions": f"Also measure what each pair among the {LEADING} leading inputs tells only together.",
+}
+_SEED = "The same runs, settings and seed give the same numbers, on any number of cores."
+
+
+class MeasuresTab(Tab):
+    title = "Measures"
+
+    def build(self) -> None:
+        self.boxes = {key: QCheckBox(measure.name) for key, measure in MEASURES.items()}
+        self.fields = {name: FieldEditor(Request, name, None, text) for name, text in _REQUEST.items()}
+        self.conditionals, body = Conditionals(self.document), QWidget()
+        row, grid, side = QHBoxLayout(body), QGridLayout(), QVBoxLayout()
+        grid.addWidget(Label("Measures that cost next to nothing are always taken. Tick any others."), 0, 0, 1, 2)
+        for place, key in enumerate(sorted(MEASURES, key=lambda key: MEASURES[key].default), 1):
+            self.boxes[key].setEnabled(not MEASURES[key].default)
+            self.boxes[key].clicked.connect(partial(self._tick, key))
+            grid.addWidget(self.boxes[key], place, 0)
+            grid.addWidget(Label(MEASURES[key].meaning, "muted"), place, 1)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(grid.rowCount(), 1)
+        for editor in self.fields.values():
+            editor.edited.connect(lambda new, step: self.document.change_settings(step, {"request": new}, merge=True))
+            side.addWidget(editor)
+        side.addWidget(Label("Conditional MI", "heading"))
+        side.addWidget(self.conditionals)
+        side.addStretch()
+        row.setContentsMargins(0, 0, 8, 0)
+        row.addLayout(grid, 2)
+        row.addSpacing(20)
+        row.addLayout(side, 1)
+        self.column.addWidget(scrolling(body), 1)
+
+    def refresh(self) -> None:
+        request, sample = self.document.settings.request, self.document.sample
+        for key, box in self.boxes.items():
+            box.setChecked(MEASURES[key].default or key in request.measures)
+        for editor in self.fields.values():
+            editor.set_record(request)
+        self.conditionals.refresh(sample.names if sample else ())
+
+    def _tick(self, key: str, wanted: bool) -> None:
+        present = self.document.settings.request.measures
+        keys = [each for each in MEASURES if (wanted if each == key else each in present)]
+        step = f"{'Add' if wanted else 'Remove'} {MEASURES[key].name}"
+        self.document.change_settings(step, {"request": {"measures": keys}})
+
+
+class SamplingTab(Tab):
+    title = "Sampling"
+
+    def build(self) -> None:
+        self.seed, self.form, body = FieldEditor(Settings, "seed", None, _SEED), RecordForm(Sampling), QWidget()
+        column, change = QVBoxLayout(body), partial(self.document.change_settings, merge=True)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.form)
+        column.addWidget(self.seed)
+        column.addStretch()
+        body.setMaximumWidth(44 * self.fontMetrics().height())
+        self.column.addWidget(scrolling(body), 1)
+        self.seed.edited.connect(lambda settings, step: change(step, {"seed": settings.seed}))
+        self.form.edited.connect(lambda sampling, step: change(step, {"sampling": sampling}))
+
+    def refresh(self) -> None:
+        settings = self.document.settings
+        self.seed.set_record(settings)
+        self.form.set_record(settings.sampling)
+        self.form.setVisible(settings.model != "direct")

@@ -1,0 +1,1 @@
+"""The Results step: which inputs matter, how much and how surely."""

@@ -1,0 +1,30 @@
+"""Findings as a column of sentences."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from guiapp.findings.sentences import Finding
+from guiapp.window.theme import theme
+
+
+class Findings(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Findings", tabChangesFocus=True, minimumWidth=240)
+        self.document().setDocumentMargin(12)
+
+    def tell(self, findings: Sequence[Finding], notes: Sequence[str] = ()) -> None:
+        """The first sentence stands out, and the warnings follow it at once."""
+        colours, told = theme.colours, [finding.text for finding in findings if not finding.warning]
+        parts = [_paragraph(text, "font-size:large; font-weight:600") for text in told[:1]]
+        parts += [_paragraph(f"⚠ {text}", f"color:{colours.warning}") for text, warning in findings if warning]
+        parts += [_paragraph(text) for text in told[1:]]
+        if notes:
+            parts.append(_paragraph("Notes", f"color:{colours.muted}; font-weight:600; margin-top:16px"))
+            parts += [_paragraph(text, f"color:{colours.muted}") for text in notes]
+        self.setHtml("".join(parts))
+
+
+def _paragraph(text: str, style: str = "") -> str:
+    return f'<p style="white-space:pre-wrap; margin-top:0; margin-bottom:8px; {style}">{escape(text)}</p>'

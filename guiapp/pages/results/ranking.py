@@ -1,0 +1,48 @@
+"""The answer: the interval chart, beside what it says in sentences."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QSplitter
+
+from engine.runs.wording import counted
+from guiapp.charts.ranking import ranking_chart
+from guiapp.findings.order import measure_keys
+from guiapp.findings.sentences import output_findings
+from guiapp.pages.results.findings import Findings
+from guiapp.pages.tabs import ResultTab
+from guiapp.plots import Plot
+
+_MOST_NOTES = 12
+
+
+class SplitTab(ResultTab):
+    """A plot, with findings to its right."""
+
+    def build(self) -> None:
+        self.plot, self.findings, splitter = Plot(), Findings(), QSplitter(childrenCollapsible=False, handleWidth=8)
+        splitter.addWidget(self.plot)
+        splitter.addWidget(self.findings)
+        splitter.setSizes([2000, 1000])
+        self.column.addWidget(splitter, 1)
+
+
+class RankingTab(SplitTab):
+    title = "Ranking"
+
+    def build(self) -> None:
+        super().build()
+        explain = QPushButton("What Does It Mean?")
+        explain.clicked.connect(lambda: self.shell.show_help(f"measures#{self._key}"))
+        self._key = self.choose_measure(measure_keys(self.output))
+        self.add_control(explain)
+
+    def refresh(self) -> None:
+        output, threshold = self.output, self.analysis.study.settings.request.threshold
+        self._key = self.choose_measure(measure_keys(output))
+        if self.is_new(self._key):
+            self.plot.compute(partial(ranking_chart, output, self._key, threshold))
+            left_out = f"; {output.runs_excluded:,} left out" if output.runs_excluded else ""
+            notes = [f"From {counted(output.runs_used, 'run')}{left_out}.", *output.notes[:_MOST_NOTES]]
+            if (more := len(output.notes) - _MOST_NOTES) > 0:
+                notes.append(f"The Tables tab has {counted(more, 'more note')}.")
+            self.findings.tell(output_findings(output, threshold), notes)

@@ -1,0 +1,152 @@
+"""A page made of tabs, of which only the visible one is built and refreshed."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+
+from engine.analysis import Analysis
+from engine.measures.catalogue import MEASURES
+from engine.result import OutputResult
+from guiapp.findings.order import ranked
+from guiapp.plots import Plot
+from guiapp.window.document import Document
+from guiapp.window.page import Page
+from guiapp.window.shell import Shell
+from guiapp.window.widgets.banner import Banner
+from guiapp.window.widgets.chooser import Chooser
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setWidget(widget)
+    return area
+
+
+class Tab(QWidget):
+    """`build` adds widgets to `column`, below a row of `controls`. `refresh` fills them from the document."""
+
+    title: ClassVar[str]
+
+    def __init__(self, page: "TabbedPage") -> None:
+        super().__init__()
+        self.page, self.shell, self.document = page, page.shell, page.document
+        self.built = False
+        self.choosers: dict[str, Chooser] = {}
+        self.column, self.controls = QVBoxLayout(self), QHBoxLayout()
+        self.column.setContentsMargins(0, 8, 0, 0)
+        self.column.addLayout(self.controls)
+        self.controls.setSpacing(14)
+        self.controls.addStretch()
+
+    def applies(self) -> bool:
+        """Whether the tab has anything to say about the document."""
+        return True
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def is_new(self, *sources: object) -> bool:
+        return self.page.is_new(self.title, *sources)
+
+    def add_control(self, widget: QWidget) -> None:
+        self.controls.insertWidget(self.controls.count() - 1, widget)
+
+    def choose(self, label: str, choices: Sequence[tuple[str, Any]]) -> Any:
+        """Offer choices, each a text and a value, and return the value chosen. A page's tabs share it by label."""
+        if label not in self.choosers:
+            self.choosers[label] = Chooser(label)
+            self.choosers[label].chosen.connect(lambda value: self.page.remember(label, value))
+            self.add_control(self.choosers[label])
+        values = [value for _, value in choices]
+        chosen = self.page.chosen[label] if self.page.chosen.get(label, self) in values else values[0]
+        self.choosers[label].offer(choices, chosen)
+        self.choosers[label].setVisible(len(choices) > 1)
+        return chosen
+
+    def choose_measure(self, keys: Sequence[str]) -> str:
+        return self.choose("&Measure", [(MEASURES[key].name, key) for key in keys])
+
+    def choose_inputs(self, names: Sequence[str], most: int) -> tuple[str, ...]:
+        """The ranked names, a few at a time."""
+        starts = range(0, len(names), most)
+        start = self.choose("&Inputs", [(f"Ranked {n + 1} to {min(n + most, len(names))}", n) for n in starts])
+        return tuple(names[start : start + most])
+
+
+class ResultTab(Tab):
+    """A tab of a page that needs an analysis. Unless it builds more, it is one plot."""
+
+    @property
+    def analysis(self) -> Analysis:
+        assert self.document.analysis
+        return self.document.analysis
+
+    @property
+    def output(self) -> OutputResult:
+        assert self.document.output
+        return self.document.output
+
+    @property
+    def ranked_names(self) -> list[str]:
+        return [each.name for each in ranked(self.output)]
+
+    def build(self) -> None:
+        self.plot = Plot()
+        self.column.addWidget(self.plot, 1)
+
+    def is_new(self, *sources: object) -> bool:
+        return super().is_new(self.analysis, self.output.name, *sources)
+
+
+class ModelTab(ResultTab):
+    """One that needs a fitted model."""
+
+    def applies(self) -> bool:
+        return self.document.fit is not None
+
+
+class TabbedPage(Page):
+    kinds: ClassVar[Sequence[type[Tab]]]
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.chosen: dict[str, Any] = {}
+        self.banner, self.bar, self.column = Banner(), QTabWidget(documentMode=True), QVBoxLayout(self)
+        self.tabs = {kind.title: kind(self) for kind in self.kinds}
+        for title, tab in self.tabs.items():
+            self.bar.addTab(tab, title)
+        self.bar.tabBar().setAccessibleName("Views")
+        self.bar.tabBar().setExpanding(False)
+        self.bar.currentChanged.connect(self.invalidate)
+        self.column.setContentsMargins(0, 0, 0, 4)
+        self.column.addWidget(self.banner)
+        self.column.addWidget(self.bar, 1)
+
+    def remember(self, label: str, value: Any) -> None:
+        self.chosen[label] = value
+        self.invalidate()
+
+    def refresh(self) -> None:
+        tabs, shown = list(self.tabs.values()), self.bar.currentIndex()
+        applying = [number for number, tab in enumerate(tabs) if tab.applies()]
+        for number in range(len(tabs)):
+            self.bar.setTabVisible(number, number in applying)
+        self.bar.setVisible(bool(applying))
+        if applying:
+            self.bar.setCurrentIndex(shown if shown in applying else applying[0])
+            tab = tabs[self.bar.currentIndex()]
+            if not tab.built:
+                tab.built = True
+                tab.build()
+            tab.refresh()
+
+
+def why_no_model(document: Document) -> str:
+    """For an output that has no fit."""
+    if document.analysis and document.analysis.result.model != "direct":
+        return "This output's classes have no order, so it was measured directly, with no model."
+    return "This analysis took the direct route, which fits no model."
