@@ -99,18 +99,19 @@ def script(watch, folder, launched):
     yield after(0.05)
     shell, document = window.shell, window.shell.document
     print(f"Ready for work: {time.time() - launched:.2f} s")
+    yield lambda: shell.warm_up.banner.text() or not shell.warm_up.busy
+    compiling = shell.warm_up.busy
     watch.stall("start-up imports")
 
-    compiling = shell.warm_up.busy
-    shell.page.examples["Near-fault ground motion"].click()
-    yield lambda: shell.analyser.busy
     if compiling:
-        yield after(1)
+        shell.page.examples["Signal and noise"].click()
+        yield lambda: shell.analyser.busy
+        yield after(2)
         yield from cancel(watch, shell, "compiling")
-        shell.warm_up.start_if_needed()
         yield idle()
+        print(f"Everything compiled: {time.time() - launched:.0f} s")
         watch.stall("compiling")
-        shell.analyser.analyse()
+    shell.frames["start"].page.examples["Near-fault ground motion"].click()
     yield lambda: getattr(shell.analyser.progress, "history", None)
     yield from cancel(watch, shell, "fitting")
     shell.analyser.analyse()

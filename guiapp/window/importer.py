@@ -7,8 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from engine.planning.appending import appending_files
 from engine.runs.options import ImportOptions
-from engine.runs.reading import AUTOMATIC, appending_runs, reading_runs
+from engine.runs.reading import AUTOMATIC, reading_runs
 from engine.runs.table import Table
 from engine.study import Settings
 from guiapp.window.document import Document
@@ -35,13 +36,14 @@ class Importer(Worker):
 
         def keep(table: Table) -> None:
             self.files = files
-            self.set_runs("Open runs", table)
+            self.set_runs("Open runs", table, setups=self._document.project.setups.changed({"ground_motion": None}))
 
         self.run(partial(reading_runs, files, options), keep, files)
 
     def append_runs(self, paths: Sequence[str | Path]) -> None:
         if table := self._document.table:
-            self.change_runs("Append runs", partial(appending_runs, table, paths))
+            proposals = self._document.project.setups.proposals
+            self.change_runs("Append runs", partial(appending_files, table, paths, proposals))
 
     def change_runs(self, name: str, work: Work) -> None:
         """Run work that gives a Table, such as `lambda: interpreting(table, options)`, and make it a named step."""
@@ -57,7 +59,7 @@ class Importer(Worker):
             request = settings.request.changed({"groups": {}, "conditionals": ()})
             kept = {key: value for key, value in settings if key not in ("selection", "distributions")}
             settings = Settings(**kept | {"request": request})
-        self._document.edit(name, **{"table": table, "settings": settings} | fields)
+        self._document.edit(name, table=table, settings=fields.pop("settings", settings), **fields)
 
     def run(self, work: Work, done: Callable[[Any], object], files: tuple[Path, ...] = ()) -> None:
         """Any work that ends in new runs."""

@@ -45,7 +45,7 @@ class Menus:
         when: Callable[[], object] | None = None,
     ) -> QAction:
         action = self.actions[text.replace("&", "")] = menu.addAction(text)
-        action.triggered.connect(lambda: _commit_typing() or slot())
+        action.triggered.connect(lambda: _after_typing(slot))
         action.setShortcuts(_sequences(*keys))
         if when:
             self._conditions.append((action, when))
@@ -143,11 +143,12 @@ def _sequences(*keys: str | Key) -> list[QKeySequence]:
     return list({sequence.toString(): sequence for sequence in found if not sequence.isEmpty()}.values())
 
 
-def _commit_typing() -> None:
+def _after_typing(act: Callable[[], object]) -> None:
     """A shortcut does not move the focus, so what is being typed would otherwise be left out of a save or analysis."""
     if widget := QApplication.focusWidget():
         widget.clearFocus()
         widget.setFocus()
+    act()
 
 
 def _tell_focus(method: str) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from guiapp.pages import Step
+from guiapp.pages.runs.wording import for_window
 from guiapp.window.page import Page
 from guiapp.window.result_bar import ResultBar
 from guiapp.window.shell import Shell
@@ -37,7 +38,8 @@ class PageFrame(QWidget):
 
     def _build(self, kind: type[Page]) -> None:
         page = self.page = kind(self._shell)
-        scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)  # for the smallest screens
+        scroller = QScrollArea(widgetResizable=True)  # for the smallest screens
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(self.focusPolicy())
         scroller.setWidget(page)
         self._stack.addWidget(scroller)
@@ -71,12 +73,8 @@ class PageFrame(QWidget):
                 "This step fills in when the analysis ends.",
                 ("Show Progress", lambda: shell.go("fit")),
             )
-        if document.selection_error:
-            return (
-                "These runs cannot be analysed yet",
-                document.selection_error,
-                ("Go to Runs", lambda: shell.go("runs")),
-            )
+        if error := for_window(document.selection_error):
+            return "These runs cannot be analysed yet", error, ("Go to Runs", lambda: shell.go("runs"))
         if page.needs == "samples":
             return "Preparing the runs…", "", None
         return "No results yet", "Choose the output above, then analyse it.", ("Analyse", shell.analyser.analyse)

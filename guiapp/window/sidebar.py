@@ -37,7 +37,7 @@ class Sidebar(QListWidget):
 
     def notes(self) -> dict[str, str]:
         document, analyser = self._shell.document, self._shell.analyser
-        notes = {}
+        notes: dict[str, str] = {}
         if document.table:
             notes |= {"runs": f"{document.table.runs:,} runs", "model": document.settings.model.capitalize()}
         if document.selection_error:

@@ -2,11 +2,14 @@
 
 import gc
 import sys
+import time
 
 from PySide6.QtCore import QObject, QTimer
 
 _SWITCH_SECONDS = 0.0002  # each call from Qt into Python waits this long while a worker runs Python code
-_COLLECT_MS = 250
+_COLLECT_MS = 200
+_NEW_OBJECTS = 5000
+_SLOW_SECONDS = 0.012
 
 
 def keep_smooth(parent: QObject) -> None:
@@ -14,22 +17,14 @@ def keep_smooth(parent: QObject) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.disable()
     timer = QTimer(parent, interval=_COLLECT_MS)
-    timer.timeout.connect(_Collector(parent).collect)
+    timer.timeout.connect(_collect)
     timer.start()
 
 
-class _Collector(QObject):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._modules = 0
-
-    def collect(self) -> None:
-        """What imports leave behind lives for ever, so it is set aside and never scanned again."""
-        if len(sys.modules) != self._modules:
-            self._modules = len(sys.modules)
-            gc.collect(0)
+def _collect() -> None:
+    """Imports and compilation leave many objects that live for ever. Once they slow the scan, they are set aside."""
+    if gc.get_count()[0] > _NEW_OBJECTS:
+        start = time.thread_time()
+        gc.collect()
+        if time.thread_time() - start > _SLOW_SECONDS:
             gc.freeze()
-            return
-        counts, thresholds = gc.get_count(), gc.get_threshold()
-        if counts[0] > thresholds[0]:
-            gc.collect(2 if counts[2] > thresholds[2] else 1 if counts[1] > thresholds[1] else 0)

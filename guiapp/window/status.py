@@ -28,7 +28,8 @@ class StatusBar(QStatusBar):
         self._shell = shell
         self._busy: list[_Watched] = []
         self.message, self.stage, self.bar = ElidedLabel(), ElidedLabel(), QProgressBar(textVisible=False)
-        self.pause, self.cancel = QToolButton(text="Pause"), QToolButton(text="Cancel")
+        self.pause, self.cancel = QToolButton(), QToolButton()
+        self.cancel.setText("Cancel")
         self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self.stage.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.bar.setFixedSize(180, 10)
@@ -61,8 +62,12 @@ class StatusBar(QStatusBar):
             self._busy = [other for other in self._busy if other is not watched] + [watched] * busy
             self._refresh()
 
+        def forget() -> None:
+            if watched in self._busy:
+                place(False)
+
         worker.state_changed.connect(lambda: place(worker.busy))
-        worker.destroyed.connect(lambda: watched in self._busy and place(False))
+        worker.destroyed.connect(forget)
         worker.progressed.connect(self._refresh)
         place(worker.busy)
 

@@ -2,13 +2,13 @@
 
 import pkgutil
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout
 
 from guiapp.pages import STEPS, Tool
+from guiapp.pages.runs.wording import for_window
 from guiapp.window import dialogs
 from guiapp.window.header import Header
 from guiapp.window.menus import Menus
@@ -21,13 +21,6 @@ from guiapp.window.status import StatusBar
 from guiapp.window.warm_up import WarmUp
 from guiapp.window.widgets.banner import Action, Banner
 from guiapp.window.worker import Worker, stop_all
-
-
-def _landed(key: str) -> bool:
-    try:
-        return find_spec(f"guiapp.pages.{key}.page") is not None
-    except ImportError:
-        return False
 
 
 class Workbench(Shell):
@@ -44,13 +37,10 @@ class Workbench(Shell):
         window.setStatusBar(self.status)
         self._lay_out()
         self._connect()
-        self.watch(self.warm_up, "First launch: compiling the numerical code, once only")
         self.watch(self.filing.saver, "Saving", cancellable=False)
         self.watch(self.importer, "Opening")
         self.watch(self.exporter, "Writing the report")
         self.watch(self.analyser, "Analysing")
-        for number, key in enumerate(STEPS):
-            self.sidebar.setRowHidden(number, not _landed(key))
         self._retitle()
         self.go("start")
 
@@ -80,7 +70,7 @@ class Workbench(Shell):
         row.addLayout(column, 1)
         column.setContentsMargins(14, 8, 14, 2)
         column.setSpacing(6)
-        for widget in (self.header, self.recovery.banner, self.banner):
+        for widget in (self.header, self.recovery.banner, self.warm_up.banner, self.banner):
             column.addWidget(widget)
         column.addWidget(self._stack, 1)
         for frame in self.frames.values():
@@ -94,8 +84,7 @@ class Workbench(Shell):
         self.document.changed.connect(self._retitle)
         for worker in (self.importer, self.analyser, self.exporter, self.filing.saver):
             worker.state_changed.connect(partial(self._clear_if_busy, worker))
-        self.importer.failed.connect(self._complain)
-        self.importer.failed.connect(lambda: self.importer.attempted and self.go("runs"))
+        self.importer.failed.connect(self._show_import_failure)
         self.analyser.failed.connect(self._complain)
         self.filing.failed.connect(partial(self._complain, action=("Save As…", self.filing.save_as)))
         self.exporter.failed.connect(self._complain)
@@ -105,8 +94,6 @@ class Workbench(Shell):
         self.analyser.analysed.connect(self._show_result)
 
     def _show_step(self, key: str) -> None:
-        if not _landed(key):
-            return
         self.step = key
         self.document.end_gesture()
         self.sidebar.show_step(key)
@@ -144,8 +131,13 @@ class Workbench(Shell):
         if choice:
             (self.filing.open if choice == "New Project" else self.importer.append_runs)(paths)
 
+    def _show_import_failure(self, message: str) -> None:
+        self._complain(message)
+        if self.importer.attempted:
+            self.go("runs")
+
     def _complain(self, message: str, action: Action | None = None) -> None:
-        self.banner.error(message, *filter(None, [action]), ("Dismiss", self.banner.clear))
+        self.banner.error(for_window(message), *filter(None, [action]), ("Dismiss", self.banner.clear))
 
     def _clear_if_busy(self, worker: Worker) -> None:
         if worker.busy:

@@ -67,8 +67,9 @@ def test_a_refused_analysis_is_explained(with_runs, settle):
 
 def test_only_the_first_launch_compiles(shell, settle, monkeypatch, tmp_path):
     monkeypatch.setattr("guiapp.window.warm_up._marker", lambda: tmp_path / "compiled")
-    shell.greet()
-    assert "compiling" in shell.status.stage.text() and shell.status.stage.isVisible()
-    settle()
-    shell.greet()
-    assert not shell.warm_up.busy
+    for compiles in (True, False):
+        notices = []
+        monkeypatch.setattr(shell.warm_up.banner, "info", lambda text, _, notices=notices: notices.append(text))
+        shell.greet()
+        settle()
+        assert bool(notices) == compiles and not shell.warm_up.banner.text()

@@ -65,9 +65,9 @@ def test_a_stale_result_is_marked_on_every_step_until_restored(with_analysis, vi
     shell.document.change_settings("Seed", {"seed": 1})
     assert shell.sidebar.notes()["results"] == OUT_OF_DATE
     for step in ("fit", "results", "explore", "checks", "report"):
-        shell.go(step)
-        assert visit(step) and (banner := shell.frames[step].bar.banner).isVisible()
-        assert "the seed changed" in banner.text()
+        visit(step)
+        banner = shell.frames[step].bar.banner
+        assert banner.isVisible() and "the seed changed" in banner.text()
     banner.buttons[-1].click()
     assert shell.document.is_current and not banner.isVisible()
 

@@ -12,10 +12,12 @@ class HelpBrowser(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._texts = [text_of(topic) for topic in TOPICS]
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, accessibleName="Search the help")
-        self.topics, self.text = QListWidget(accessibleName="Topics", spacing=2), QTextBrowser(openLinks=False)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.topics, self.text = QListWidget(), QTextBrowser(openLinks=False)
         self.topics.addItems([text.partition("\n")[0].removeprefix("# ") for text in self._texts])
-        self.text.setAccessibleName("Help")
+        self.topics.setSpacing(2)
+        for widget, name in ((self.search, "Search the help"), (self.topics, "Topics"), (self.text, "Help")):
+            widget.setAccessibleName(name)
         self.text.document().setDocumentMargin(18)
         self.setWindowTitle("Stochsense help")
         self.resize(900, 620)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, Union, cast, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -147,5 +147,6 @@ class RecordForm(QWidget):
         self._refused = name
         if name:
             self._form.takeRow(self.banner)
-            self._form.insertRow(self._form.getWidgetPosition(self.editors[name])[0] + 1, self.banner)
+            row, _ = cast(tuple[int, object], self._form.getWidgetPosition(self.editors[name]))
+            self._form.insertRow(row + 1, self.banner)
         self.banner.error(message)

@@ -94,7 +94,7 @@ class TableView(QTableView):
 
     def copy(self) -> None:
         """The selected rows and columns under their headings, or the whole table if none is selected."""
-        spans = list(self.selectionModel().selection()) if self.model() else []
+        spans = self.selectionModel().selection().toList() if self.model() else []
         rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         columns = sorted({column for span in spans for column in range(span.left(), span.right() + 1)})
         if table := self._contents(rows, columns):
