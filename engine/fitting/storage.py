@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Arrays
 from engine.fitting.chain import Chain
 from engine.fitting.fit import Fit
+from engine.models.soundness import require
 from engine.record import Record
 
 
@@ -32,6 +33,8 @@ def store(fit: Fit) -> tuple[StoredFit, Arrays]:
 
 
 def restore(record: StoredFit, arrays: Arrays) -> Fit:
+    """Raises ValueError or LookupError if the arrays do not fit together. `soundness` judges their values."""
+    require(arrays["traces"].dtype == float and record.trace_names and arrays["traces"].size, "traces")
     states, draws, figures = (_unpack(part, arrays) for part in ("states", "draws", "figures"))
     chains = []
     for number, (stream, state, traces) in enumerate(zip(record.streams, states, arrays["traces"], strict=True)):
@@ -57,7 +60,10 @@ def _unpack(part: str, arrays: Arrays) -> list[Arrays]:
     for name, values in arrays.items():
         if name.startswith(prefix := f"{part}/values/"):
             shapes = arrays[f"{part}/shapes/{name.removeprefix(prefix)}"]
-            ends = pairwise(accumulate(shapes.prod(axis=1).tolist(), initial=0))
+            require(shapes.dtype == int and len(shapes) <= values.nbytes + shapes.nbytes, "shapes")
+            sizes = shapes.prod(axis=1).tolist()
+            require((shapes >= 0).all() and values.shape == (sum(sizes),), "shapes")
+            ends = pairwise(accumulate(sizes, initial=0))
             columns[name.removeprefix(prefix)] = [
                 values[a:b].reshape(s) for (a, b), s in zip(ends, shapes, strict=True)
             ]

@@ -70,6 +70,6 @@ def _on_a_telling_scale(output: Column) -> tuple[Column, Axis]:
     if output.kind == "continuous" and y.min() >= 0 and y.max() > 0:
         foot = 10 ** np.floor(np.log10(max(y[y > 0].min(), y.max() / 10**_MOST_DECADES)))
         if wants_log_axis(raised := np.maximum(y, foot)):
-            axis, limit = column_axis(output, log=True), f", or {number(foot)} if less" * bool(y.min() < foot)
+            axis, limit = column_axis(output, log=True), f", floored at {number(foot)}" * bool(y.min() < foot)
             return replace(output, values=raised), replace(axis, label=axis.label + limit)
     return output, column_axis(output)

@@ -1,6 +1,8 @@
 """The project file: a zip of one JSON document and plain arrays. Nothing in it is code."""
 
 import json
+import lzma
+import tokenize
 import zipfile
 import zlib
 from collections import defaultdict
@@ -14,6 +16,7 @@ from engine.arrays import Arrays
 from engine.errors import InputError
 from engine.files import replacing
 from engine.fitting import storage as fits
+from engine.fitting.soundness import check_analysis
 from engine.record import Record
 from engine.result import Result
 from engine.runs import storage as tables
@@ -24,7 +27,10 @@ from guiapp.project.setups import Setups
 FORMAT = 1
 _DOCUMENT = "project.json"
 _MOST_GROWTH = 2**30  # bytes by which a file may unpack; ours are not compressed, so they do not grow at all
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, EOFError, RuntimeError, MemoryError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, MemoryError),
+    *(ValueError, LookupError, TypeError, ArithmeticError, RuntimeError, SyntaxError, tokenize.TokenError),
+)
 
 
 class _StoredEntry(Record):
@@ -43,6 +49,7 @@ class _Document(Record):
     settings: Settings
     entries: tuple[_StoredEntry, ...]
     setups: Setups
+    arrays: int | None = None  # how many the file holds; no checksum covers a zip's list of members
 
 
 def save(project: Project, path: str | Path) -> None:
@@ -110,11 +117,14 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
         settings=project.settings,
         entries=entries,
         setups=project.setups,
+        arrays=sum(map(len, folders.values())),
     )
     return document, folders
 
 
 def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
+    if document.arrays not in (None, sum(map(len, folders.values()))):
+        raise ValueError("arrays are missing")
     restored = [tables.restore(record, folders[f"table{number}"]) for number, record in enumerate(document.tables)]
     entries = []
     for number, entry in enumerate(document.entries):
@@ -122,7 +132,8 @@ def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
             output: fits.restore(record, folders[f"fit{number}-{place}"])
             for place, (output, record) in enumerate(entry.fits.items())
         }
-        study = Study(restored[entry.table], entry.settings)
-        entries.append(Entry(entry.name, Analysis(study, entry.result, own_fits)))
+        analysis = Analysis(Study(restored[entry.table], entry.settings), entry.result, own_fits)
+        check_analysis(analysis)
+        entries.append(Entry(entry.name, analysis))
     table = None if document.table is None else restored[document.table]
     return Project(table, document.settings, tuple(entries), document.setups)

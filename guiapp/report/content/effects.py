@@ -37,7 +37,7 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult], fits: Mapping[s
             blocks.append("No input was shown to matter. The one that ranks first is drawn, for what the runs show.")
         inputs = matter[: _MOST_FOR_ONE if len(outputs) == 1 else _MOST_FOR_SEVERAL] or ranked(output)[:1]
         fit = fits.get(output.name)
-        job = _responses(fit, inputs) if fit else _separations(sample_of(analysis, output.name), inputs)
+        job = _responses(fit, inputs) if fit else _separations(sample_of(analysis, output.name).representative, inputs)
         charts = [replace(chart, title="") for chart in (yield from as_part(job, number, len(outputs)))]
         caption = (_MODELLED if fit else _DIRECT) + only_some(len(inputs), len(matter), "influential inputs")
         blocks.append(Panels(f"How {output.name} responds", charts, 2, caption))

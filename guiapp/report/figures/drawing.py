@@ -36,7 +36,7 @@ def draw(figure: Figure, lettering: Lettering, titled: bool) -> mpl_figure.Figur
         for layer in chart.layers:
             if (handle := draw_layer(axes, layer, lettering)) and layer.name:
                 legend.setdefault(layer.name, handle)
-        heights.append(_frame(axes, chart, width, lettering))
+        heights.append(_frame(axes, chart, width, 1.9 if rows == 1 and columns < 3 else 1.5, lettering))
         if chart is not figure and chart.title:
             axes.set_title(lettering.fitted(chart.title, width - 0.7, 4))
             heights[-1] += _LINE * _lines([axes.get_title()])
@@ -53,13 +53,13 @@ def draw(figure: Figure, lettering: Lettering, titled: bool) -> mpl_figure.Figur
     return page
 
 
-def _frame(axes: Axes, chart: Chart, width: float, lettering: Lettering) -> float:
+def _frame(axes: Axes, chart: Chart, width: float, usual_height: float, lettering: Lettering) -> float:
     """Set up both axes, and return the height that the chart needs."""
     names = [lettering.fitted(name, _NAME_SHARE * width, 3) for name in chart.y.categories]
     inner_width = width - max(0.6, 0.2 + _longest(names) / LETTERS_PER_INCH)
-    inner_height = len(names) * _row_height(chart, names) if names else min(0.45 * max(width, 2.6), 1.9)
+    inner_height = len(names) * _row_height(chart, names) if names else usual_height
     if names and not any(isinstance(layer, Bars | HeatMap) for layer in chart.layers):
-        inner_height = max(inner_height, 1.5)
+        inner_height = max(inner_height, usual_height)
     _scale(axes, "x", chart.x)
     _scale(axes, "y", chart.y)
     if names:
@@ -73,7 +73,7 @@ def _frame(axes: Axes, chart: Chart, width: float, lettering: Lettering) -> floa
 def _row_height(chart: Chart, names: Sequence[str]) -> float:
     narrowest = min((layer.width for layer in chart.layers if isinstance(layer, Bars)), default=1)
     lines = max((_lines([upper]) + _lines([lower])) / 2 for upper, lower in pairwise([*names, ""]))
-    return max(0.22, 0.125 / narrowest, 0.05 + 0.12 * lines, 0.12 * _lines(names) / len(names))
+    return max(0.22, 0.125 / narrowest, 0.07 + _LINE * lines, _LINE * _lines(names) / len(names))
 
 
 def _categories_across(axes: Axes, categories: Sequence[str], width: float, lettering: Lettering) -> float:

@@ -64,6 +64,8 @@ def pages(document: Document) -> Job[bytes]:
     for block in document.blocks:
         yield Progress("Setting the pages", 1.0)
         flowables = _flowables(block, unused)
+        if isinstance(block, str) and story[-1].getKeepWithNext():  # it introduces what follows
+            flowables[0].keepWithNext = True
         if isinstance(block, Table) and len(block.rows) > _SHORT_TABLE:
             _let_run_on(story)
         story += flowables

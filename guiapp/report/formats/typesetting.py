@@ -102,7 +102,8 @@ def _widths(headings: Sequence[str], rows: Sequence[Sequence[str]], width: float
     for place, (heading, *cells) in enumerate(zip(headings, *rows, strict=True)):
         words = min(widest(" ".join(cells).split()), width / 4)
         least[place] = max(words, widest(heading.split(), 1.17))  # bold is wider
-        wanted[place] = max(widest(cells), least[place])
+        usual = np.quantile([widest([cell]) for cell in cells or [""]], 0.9, method="higher")
+        wanted[place] = max(usual, least[place])
     if wanted.sum() <= width:
         least, wanted = wanted, np.maximum(wanted, [widest([heading], 1.17) for heading in headings]) + 1
     more = np.sqrt(wanted - least)
