@@ -32,13 +32,14 @@ class Predictor:
 
     def __init__(self, fitted: Fitted) -> None:
         y, self._laws, warp = fitted.sample.y, fitted.laws, fitted.laws[0].warp
-        values, counts = np.unique(y, return_counts=True)
-        heavy = _is_point_mass(values, warp)
-        self._masses, self._shares, rest = values[heavy], counts[heavy] / len(y), y[~np.isin(y, values[heavy])]
+        values, usual = np.unique(y), np.sort(fitted.sample.representative.y)
+        self._masses = masses = values[_is_point_mass(values, warp)]
+        self._shares = (np.searchsorted(usual, masses, "right") - np.searchsorted(usual, masses)) / len(usual)
+        rest, usual_rest = (each[~np.isin(each, masses)] for each in (y, usual))
         self._logarithmic = wants_log_axis(rest)
-        scaled = np.log(rest) if self._logarithmic else rest
-        edges = _edges(scaled)
-        self._widths, self._overall = np.diff(edges), _overall(scaled, edges) / len(y)
+        scaled = np.log if self._logarithmic else np.asarray
+        edges = _edges(scaled(rest))
+        self._widths, self._overall = np.diff(edges), _overall(scaled(usual_rest), edges) / len(usual)
         self._edges, self._y = (np.exp(v) if self._logarithmic else v for v in (edges, edges[1:] - self._widths / 2))
 
     def at(self, point: Array) -> Prediction:
@@ -63,13 +64,14 @@ def _edges(values: Array) -> Array:
     if not len(values):
         return values
     low, high = np.quantile(values, [0.002, 0.998])
-    return np.linspace(low - 0.15 * (high - low), high + 0.15 * (high - low), _CELLS + 1)
+    margin = 0.15 * (high - low)
+    return np.linspace(low - margin, high + margin, _CELLS + 1)
 
 
 def _overall(values: Array, edges: Array, cells_per_bin: int = 8) -> Array:
     """A histogram in runs per unit, repeated for each cell of a bin."""
-    if not len(values):
-        return values
+    if not len(edges):
+        return edges
     bins = edges[::cells_per_bin]
     return np.repeat(np.histogram(values, bins)[0] / np.diff(bins), cells_per_bin)
 

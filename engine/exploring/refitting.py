@@ -23,7 +23,8 @@ class Variant(NamedTuple):
 
 def subset(sample: Sample, rows: Array) -> Sample:
     *inputs, output = (replace(column, values=column.values[rows]) for column in (*sample.inputs, sample.output))
-    return Sample(tuple(inputs), output, np.unique(sample.points[rows], return_inverse=True)[1])
+    points, proposed = np.unique(sample.points[rows], return_inverse=True)[1], sample.proposed
+    return Sample(tuple(inputs), output, points, proposed=None if proposed is None else proposed[rows])
 
 
 def constant_columns(sample: Sample) -> list[str]:

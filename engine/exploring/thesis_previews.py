@@ -61,6 +61,12 @@ def dirichlet_draw(concentration: float) -> Preview:
     return Preview(rng.standard_normal(_ATOMS), -np.diff(remaining), *labels, discrete=True)
 
 
+def stick_shares(concentration: float) -> Preview:
+    """The expected share of a run that each knot in turn takes, if all of them lie at the run itself."""
+    order, passed = np.arange(1, 21), concentration / (1 + concentration)
+    return Preview(order, (1 - passed) * passed ** (order - 1), "Knot, in turn", "Share of the runs", discrete=True)
+
+
 def modelled_ranges(priors: ThesisPriors, sample: Sample) -> dict[str, Array]:
     """By name, the least and greatest value that the model sees of the output and of each numeric input."""
     ranges = {}

@@ -12,6 +12,7 @@ from guiapp.charts.response import column_axis
 from guiapp.findings.numbers import number
 
 _MOST_NAMED = 12
+_DENSITY, _MASSES = "Other values", "Exact values"
 _MEDIAN, _CREDIBLE, _RUNS, _KEPT = "Posterior median", "95% credible", "All the runs", "Kept for comparison"
 
 
@@ -30,9 +31,12 @@ def prediction_figure(output: Column, prediction: Prediction, kept: Prediction |
 def slices_figure(output: Column, along: str, predictions: Mapping[str, Prediction]) -> Panels:
     """Predictions at several values of one input, by the text of each value, on common axes."""
     rows = {text: _charts(output, prediction, None) for text, prediction in predictions.items()}
-    top = max(max(each.density.high.max(initial=0), each.overall.max(initial=0)) for each in predictions.values())
+    tops = {
+        _DENSITY: max(np.r_[each.density.high, each.overall].max(initial=0) for each in predictions.values()),
+        _MASSES: max(np.r_[each.probabilities.high, each.shares].max(initial=0) for each in predictions.values()),
+    }
     charts = [
-        replace(chart, title=f"{along} = {text}", y=replace(chart.y, limits=chart.y.limits or (0, 1.05 * top)))
+        replace(chart, title=f"{along} = {text}", y=replace(chart.y, limits=(0, 1.05 * tops[chart.title])))
         for text, row in rows.items()
         for chart in row
     ]
@@ -54,7 +58,7 @@ def _density(output: Column, prediction: Prediction, kept: Prediction | None) ->
         layers.append(Line(y, kept.density.median, "dashed", colour="second", name=_KEPT))
     layers += [Band(y, low, high, name=_CREDIBLE), Line(y, median, name=_MEDIAN)]
     label = "Density of the logarithm" if prediction.logarithmic else "Density"
-    return Chart("Other values", column_axis(output, prediction.logarithmic), Axis(label), layers)
+    return Chart(_DENSITY, column_axis(output, prediction.logarithmic), Axis(label), layers)
 
 
 def _probabilities(output: Column, prediction: Prediction, kept: Prediction | None) -> Chart:
@@ -65,9 +69,9 @@ def _probabilities(output: Column, prediction: Prediction, kept: Prediction | No
     layers: list[Layer] = [
         Bars(places, median, 0.6 * (np.diff(places).min() if len(values) > 1 else 1), name=_MEDIAN, opacity=0.75),
         Intervals(places, low, high, colour="ink", name=_CREDIBLE),
-        Points(places, prediction.shares, "diamond", 6, colour="muted", name=_RUNS),
+        Points(places, prediction.shares, "diamond", 6, colour="warning", name="Share of all the runs"),
     ]
     if kept:
         layers.append(Points(places, kept.probabilities.median, "triangle", 6, colour="second", name=_KEPT))
     x = replace(column_axis(output), categories=names if named else ())
-    return Chart("Exact values", x, Axis("Probability", limits=(0, 1.02)), layers)
+    return Chart(_MASSES, x, Axis("Probability", limits=(0, 1.02) if len(values) <= 2 else None), layers)

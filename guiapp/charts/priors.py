@@ -1,17 +1,16 @@
 """A prior's curve, beside the default and what the last fit made of it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.models.thesis.previews import Preview
-from engine.result import Estimate
-from guiapp.charts.chart import Axis, Band, Bars, Chart, Intervals, Layer, Line, Points, Rule, Span
-from guiapp.charts.intervals import Bar, interval_chart
+from guiapp.charts.chart import Axis, Band, Bars, Chart, Intervals, Labels, Layer, Line, Points, Rule, Span
 from guiapp.findings.numbers import measure_label, number, percent
 
-_MOST_BARS = 120
+_MOST_BARS, _MOST_NAMED, _MOST_CURVES = 120, 8, 60
 _YOURS = "This prior"
 
 
@@ -26,7 +25,9 @@ def prior_chart(title: str, curve: Preview, default: Preview | None = None, fitt
     if default and default[2:] == curve[2:] and not np.array_equal(default[:2], curve[:2]):
         dots = Points(default.x, default.y, size=4, colour="ink", name="Default")
         layers.append(dots if as_bars else Line(default.x, default.y, "dashed", colour="muted", name="Default"))
-    return Chart(title, Axis(curve.x_label, curve.log_x), Axis(curve.y_label), layers, central_range(curve))
+    top = 1.06 * max(np.max(layer.values if isinstance(layer, Bars) else getattr(layer, "y", 0)) for layer in layers)
+    y = Axis(curve.y_label, limits=(0, top))
+    return Chart(title, Axis(curve.x_label, curve.log_x), y, layers, central_range(curve))
 
 
 def _posterior(draws: Array, whole: bool) -> Span:
@@ -70,37 +71,37 @@ def correlation_chart(
     """The thesis's Fig. 3.4. `others` are for standard normal inputs, by their number."""
     layers: list[Layer] = [Span("x", *psi, opacity=0.15, name="95% of the prior")]
     for place, (count, curve) in enumerate(others.items()):
-        name = f"{count} normal input{'s' * (count > 1)}"
-        layers.append(Line(curve.x, curve.y, "dotted", thin=True, colour=place + 2, name=name))
-    layers += [Line(own.x, own.y, colour="ink", name="Your inputs"), Points(psi, correlations[::-1], size=7)]
+        height = 0.9 - 0.35 * place if place < 2 else 0.12
+        at = np.exp(np.interp(-height, -curve.y, np.log(curve.x)))
+        layers.append(Line(curve.x, curve.y, thin=True, colour="muted", name="For p normal inputs"))
+        layers.append(Labels([at], [height], [f"p = {count}"], "left" if place else "right", colour="muted"))
     layers += [Rule("y", correlation, "dotted") for correlation in correlations]
-    return Chart(
-        "Correlation between two runs", Axis(own.x_label, log=True), Axis("Expected correlation", limits=(0, 1)), layers
-    )
+    layers += [Line(own.x, own.y, colour="ink", name="For your inputs"), Points(psi, correlations[::-1], size=7)]
+    x = Axis(own.x_label, log=True, limits=(min(own.x[0], psi[0] / 4), max(own.x[-1], psi[1] * 4)))
+    return Chart("Correlation between two runs", x, Axis("Expected correlation", limits=(0, 1.04)), layers)
 
 
 def ranges_chart(ranges: Mapping[str, Array]) -> Chart:
     layers = [
-        Span("x", -2, 2, colour="muted", name="Where the default priors expect most values", opacity=0.2),
+        Span("x", -2, 2, colour="muted", name="What the default priors suit", opacity=0.2),
         Intervals(np.arange(len(ranges)), *np.array(list(ranges.values())).T, True, name="Range of the runs"),
     ]
     return Chart("The runs as the model sees them", Axis("Value"), Axis(categories=tuple(ranges)), layers)
 
 
 def prior_information_chart(names: Sequence[str], draws: Array, threshold: float) -> Chart:
-    """`draws` has a column of MI for each input."""
-    low, median, high = np.quantile(draws, [0.025, 0.5, 0.975], axis=0)
-    bars = [
-        Bar(
-            j,
-            Estimate(estimate=median[j], low=low[j], high=high[j]),
-            legend="Median",
-            remark=f"{percent(chance)} above",
-        )
-        for j, chance in enumerate((draws > threshold).mean(axis=0))
-    ]
+    """`draws` has a column of MI for each input. The priors treat inputs alike, so many share one colour."""
+    levels, few = np.geomspace(min(threshold / 10, 0.001), max(3.0, 3 * threshold), 80), len(names) <= _MOST_NAMED
+    layers: list[Layer] = [Rule("x", threshold, colour="muted", name=f"Threshold, {number(threshold)}")]
+    for j, name in enumerate(names[:_MOST_CURVES]):
+        chances = 100 * (draws[:, [j]] > levels).mean(axis=0)
+        style: dict[str, Any] = {"colour": j, "name": name} if few else {"name": "Each input", "opacity": 0.5}
+        layers.append(Line(levels, chances, thin=not few, **style))
     caption = (
-        f"From {len(draws)} laws drawn from the priors alone, with the share that lies above the threshold. "
-        "If the MI that you expect is far outside these intervals, the priors work against the runs."
+        f"From {len(draws)} laws drawn from the priors alone. An input has a chance of "
+        f"{percent((draws > threshold).mean())} of passing the threshold, and of 1 in 40 of passing "
+        f"{np.quantile(draws, 0.975):.2g} nats. If you expect an MI that they make very unlikely, the priors work "
+        "against the runs."
     )
-    return interval_chart("What the priors expect", measure_label("mi"), names, bars, caption, threshold=threshold)
+    x, y = Axis(measure_label("mi"), log=True), Axis("Prior chance of a larger MI (%)", limits=(0, 102))
+    return Chart("The MI that the priors expect", x, y, layers, caption)

@@ -1,6 +1,7 @@
 """The runs, coloured by the cluster or the group that one posterior draw puts them in."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,15 +47,19 @@ def _panel(sample: Sample, structure: Structure, labels: Array, kind: str, j: in
     for k, knot in enumerate(knots):
         height = [np.median(sample.y[labels == k])]
         layers += [Points([knot], height, "square", 10, colour="ink"), Points([knot], height, "square", 7, colour=k)]
-    return Chart(column.name, column_axis(column, logs[0]), column_axis(sample.output, logs[1]), layers)
+    across = column_axis(column, logs[0])
+    return Chart(across.label, replace(across, label=""), column_axis(sample.output, logs[1]), layers)
 
 
 def _dots(x: Array, y: Array, labels: Array, kind: str) -> Iterator[Layer]:
+    size = 4.5 if len(x) <= 400 else 3.5
     for k in np.unique(np.minimum(labels, _MOST_COLOURED)).tolist():
         if k < _MOST_COLOURED:
-            yield Points(x[labels == k], y[labels == k], SYMBOLS[k], 3.5, colour=k, name=f"{kind} {k + 1}", opacity=0.6)
+            yield Points(
+                x[labels == k], y[labels == k], SYMBOLS[k], size, colour=k, name=f"{kind} {k + 1}", opacity=0.7
+            )
         else:
-            yield Points(x[labels >= k], y[labels >= k], size=3.5, colour="muted", name="Smaller ones", opacity=0.6)
+            yield Points(x[labels >= k], y[labels >= k], size=size, colour="muted", name="Smaller ones", opacity=0.7)
 
 
 def _slopes(x: Array, y: Array, labels: Array, logs: tuple[bool, bool]) -> Iterator[Layer]:

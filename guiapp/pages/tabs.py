@@ -1,9 +1,11 @@
 """A page made of tabs, of which only the visible one is built and refreshed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from engine.analysis import Analysis
 from engine.measures.catalogue import MEASURES
@@ -19,6 +21,7 @@ from guiapp.window.widgets.chooser import Chooser
 
 def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     return area
 
@@ -33,10 +36,11 @@ class Tab(QWidget):
         self.page, self.shell, self.document = page, page.shell, page.document
         self.built = False
         self.choosers: dict[str, Chooser] = {}
-        self.column, self.controls = QVBoxLayout(self), QHBoxLayout()
+        self.column, self.controls, self._left = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
         self.column.setContentsMargins(0, 8, 0, 0)
         self.column.addLayout(self.controls)
         self.controls.setSpacing(14)
+        self.controls.addLayout(self._left)
         self.controls.addStretch()
 
     def applies(self) -> bool:
@@ -53,7 +57,7 @@ class Tab(QWidget):
         return self.page.is_new(self.title, *sources)
 
     def add_control(self, widget: QWidget) -> None:
-        self.controls.insertWidget(self.controls.count() - 1, widget)
+        self._left.addWidget(widget)
 
     def choose(self, label: str, choices: Sequence[tuple[str, Any]]) -> Any:
         """Offer choices, each a text and a value, and return the value chosen. A page's tabs share it by label."""
@@ -143,6 +147,30 @@ class TabbedPage(Page):
                 tab.built = True
                 tab.build()
             tab.refresh()
+            self.order_focus()
+
+    def order_focus(self) -> None:
+        """Widgets are made as they are needed, but the Tab key should visit them as they are laid out."""
+        for before, after in pairwise(_focusable(self)):
+            self.setTabOrder(before, after)
+
+
+def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    inner: list[QWidget | QLayout | None] = []
+    match part:
+        case QLayout():
+            items = filter(None, map(part.itemAt, range(part.count())))
+            inner = [item.widget() or item.layout() for item in items]
+        case QTabWidget():
+            inner = [part.tabBar(), part.currentWidget()]
+        case QSplitter():
+            inner = [part.widget(number) for number in range(part.count())]
+        case QWidget():
+            if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                yield part
+            inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
+    for each in inner:
+        yield from _focusable(each)
 
 
 def why_no_model(document: Document) -> str:

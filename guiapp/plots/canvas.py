@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
@@ -46,11 +47,12 @@ class Canvas(pg.GraphicsView):
         charts, metrics = self._charts, QFontMetricsF(self.font())
         columns = max(1, min(self._columns, len(charts), int(self.width() / (_NARROWEST * metrics.height()))))
         rows, width = max(1, math.ceil(len(charts) / columns)), self.width() / columns
-        least = (_LOWEST if self._titled else _LOWEST_ALONE) * metrics.height()
-        for chart in (chart for chart in charts if chart.y.categories):
-            least = max(least, Margins(chart, fitting(chart, "y"), width, metrics, self._titled).least_height)
-        self.setMinimumHeight(math.ceil(rows * least))
-        self._pending = self._drawing(columns, width, self.height() / rows)
+        margins = [Margins(chart, fitting(chart, "y"), width, metrics, self._titled) for chart in charts]
+        left, bottom = (max((getattr(each, side) for each in margins), default=0) for side in ("left", "bottom"))
+        margins = [replace(each, least_left=left, least_bottom=bottom) for each in margins]
+        lowest = (_LOWEST if self._titled else _LOWEST_ALONE) * metrics.height()
+        self.setMinimumHeight(math.ceil(rows * max([lowest, *(each.least_height for each in margins)])))
+        self._pending = self._drawing(margins, columns, self.height() / rows)
         self._draw_some()
 
     def _draw_some(self) -> None:
@@ -58,15 +60,15 @@ class Canvas(pg.GraphicsView):
         if self.isVisible() and any(time.monotonic() > due for _ in self._pending):
             self._timer.start()
 
-    def _drawing(self, columns: int, width: float, height: float) -> Iterator[None]:
-        while len(self.panels) > len(self._charts):
+    def _drawing(self, margins: Sequence[Margins], columns: int, height: float) -> Iterator[None]:
+        while len(self.panels) > len(margins):
             self.panels.pop().remove()
             yield
-        for number, chart in enumerate(self._charts):
+        for number, each in enumerate(margins):
             if number == len(self.panels):
                 self.panels.append(Panel(self.scene()))
-            area = QRectF(number % columns * width, number // columns * height, width, height)
-            self.panels[number].draw(chart, area, self._palette, self.font(), self._titled)
+            area = QRectF(number % columns * each.width, number // columns * height, each.width, height)
+            self.panels[number].draw(each, area, self._palette, self.font())
             yield
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -14,7 +14,7 @@ from guiapp.plots.texts import elided
 _POINTS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "cross": "✕", "plus": "✚", "star": "★"}
 _POINTS |= {"tick": "┃", "arrow": "►"}
 _STROKES = {"solid": "━━", "dashed": "╍╍", "dotted": "┅┅"}
-_WIDEST = 240
+_WIDEST = 300
 
 
 def named_layers(charts: Sequence[c.Chart]) -> dict[str, c.Layer]:

@@ -23,6 +23,8 @@ class Margins:
     width: float
     metrics: QFontMetricsF
     titled: bool
+    least_left: float = 0.0  # to line up with other panels
+    least_bottom: float = 0.0
 
     @property
     def _line(self) -> float:
@@ -39,7 +41,11 @@ class Margins:
 
     @cached_property
     def left(self) -> float:
-        return self._names_width + GAP + 4 + (self._line + 4) * bool(self.chart.y.label)
+        own = self._names_width + GAP + 4 + (self._line + 4) * bool(self.chart.y.label)
+        names = self.chart.x.categories
+        if names and self._widest(names) + GAP > (share := (self.width - own) / len(names)):  # they will be slanted
+            own = max(own, min(self._widest(names[:1]), _LONGEST_SLANTED) * math.cos(math.radians(_SLANT)) - share / 3)
+        return max(own, self.least_left)
 
     @property
     def inner_width(self) -> float:
@@ -62,7 +68,7 @@ class Margins:
     @property
     def bottom(self) -> float:
         slant = self._slanted_width * math.sin(math.radians(_SLANT))
-        return 8 + slant + (self._line + 3) * (1 + bool(self.chart.x.label))
+        return max(8 + slant + (self._line + 3) * (1 + bool(self.chart.x.label)), self.least_bottom)
 
     @cached_property
     def _row(self) -> float:
@@ -78,15 +84,14 @@ class Margins:
     def most_height(self) -> float:
         """So that a few bars do not swell to fill the window."""
         rows = len(self.chart.y.categories)
-        return self.least_height + rows * 2.5 * self._line if rows else math.inf
+        return self.least_height + rows * 3.5 * self._line if rows else math.inf
 
     def x_ticks(self, x: Scale) -> list[tuple[float, str]]:
         if names := self.chart.x.categories:
             every = math.ceil(1.5 * self._line * len(names) / self.inner_width)
             width = self._slanted_width or self.inner_width
             shown = range(0, len(names), every if self._slanted_width else 1)
-            room = self.left + (0.5 * self.inner_width / len(names))  # to the left of the first name's end
-            return [(i, elided(names[i], width if i else min(width, 1.2 * room), self.metrics)) for i in shown]
+            return [(i, elided(names[i], width, self.metrics)) for i in shown]
         needed = max(self._widest(tuple(text for _, text in x.ticks(6))) + 1.5 * self._line, 3.5 * self._line)
         return x.ticks(min(max(3, int(self.inner_width / needed)), 10))
 

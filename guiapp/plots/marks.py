@@ -58,7 +58,7 @@ def _line(item: pg.PlotCurveItem, layer: c.Line, frame: Frame) -> None:
 
 def _rule(item: pg.PlotCurveItem, layer: c.Rule, frame: Frame) -> None:
     ends = frame.scales(layer.axis == "y")[0].shares([layer.at] * 2), np.array([0.0, 1.0])
-    item.setData(*ends[:: 1 if layer.axis == "x" else -1], pen=frame.pen(layer, 1.2), connect="finite")
+    item.setData(*ends[:: 1 if layer.axis == "x" else -1], pen=frame.pen(layer, 1), connect="finite", antialias=False)
 
 
 def _intervals(item: pg.PlotCurveItem, layer: c.Intervals, frame: Frame) -> None:

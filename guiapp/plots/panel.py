@@ -33,9 +33,8 @@ class Panel(pg.ViewBox):
         self.area, self._subject = QRectF(), ("", "", "")
         self.sigRangeChanged.connect(self._surround)
 
-    def draw(self, chart: c.Chart, area: QRectF, palette: Palette, font: QFont, titled: bool) -> None:
-        metrics, y = QFontMetricsF(font), fitting(chart, "y")
-        self._margins = margins = Margins(chart, y, area.width(), metrics, titled)
+    def draw(self, margins: Margins, area: QRectF, palette: Palette, font: QFont) -> None:
+        self._margins, chart, y, metrics = margins, margins.chart, margins.y, margins.metrics
         height = min(area.height(), margins.most_height)
         size = margins.inner_width, max(height - margins.top - margins.bottom, 20)
         x = _with_room_for_labels(fitting(chart, "x"), chart, size[0], metrics)

@@ -36,7 +36,7 @@ def _responses(analysis: Analysis, output: str, names: Sequence[str]) -> Job[Fig
     for name in names:
         charts.append(response_chart((yield from response(fitted(analysis, output), name))))
     caption = "Each panel varies one input, while the others follow their distribution."
-    return charts[0] if len(charts) == 1 else _panels(f"How {output} moves", charts, names, caption)
+    return charts[0] if len(charts) == 1 else _panels(f"How {output} moves", charts, caption)
 
 
 class ClustersTab(ModelTab):
@@ -75,9 +75,9 @@ def _separations(analysis: Analysis, output: OutputResult, key: str, names: Sequ
         return "There are too few runs for separation curves."
     top = max(max(curve.distances[key]) for name in charts if (curve := results[name].curve)) or 1.0
     common = [replace(chart, y=Axis(limits=(-0.04 * top, 1.06 * top))) for chart in charts.values()]
-    return _panels(f"Separation: {measure_label(key)}", common, list(charts), common[0].caption)
+    return _panels(f"Separation: {measure_label(key)}", common, common[0].caption)
 
 
-def _panels(title: str, charts: Sequence[Chart], names: Sequence[str], caption: str) -> Panels:
-    named = [replace(chart, title=name) for chart, name in zip(charts, names, strict=True)]
+def _panels(title: str, charts: Sequence[Chart], caption: str) -> Panels:
+    named = [replace(chart, title=chart.x.label, x=replace(chart.x, label="")) for chart in charts]
     return Panels(title, named, 2 if len(named) == 4 else min(len(named), 3), caption)

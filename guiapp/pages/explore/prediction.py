@@ -99,6 +99,7 @@ class PredictionTab(ModelTab):
         self.bench, self.dials = bench, Dials([bench.ranges[name] for name in self.ranked_names[:_MOST_DIALS]])
         self._area.setWidget(self.dials)
         self.dials.moved.connect(self._predict)
+        self.page.order_focus()
         self.keep.setChecked(False)
         self._predict()
 

@@ -9,7 +9,7 @@ from engine.fitting.convergence import MOST_RHAT
 from engine.fitting.fit import Sampled
 from engine.measures.catalogue import chosen
 from guiapp.findings.table import Table
-from guiapp.pages.fit.watching import OVERVIEW, PANELS, PARAMETERS, Watch
+from guiapp.pages.fit.watching import OVERVIEW, PANELS, PARAMETERS, STARTING, Watch
 from guiapp.pages.tabs import Tab
 from guiapp.plots import Plot
 from guiapp.window.widgets.table import TableView
@@ -42,7 +42,7 @@ class ChainsTab(Tab):
         )
         self._traces.timeout.connect(self.page.invalidate)
         self._diagnostics.timeout.connect(self._diagnose)
-        self.table.setFixedWidth(21 * self.fontMetrics().height())
+        self.table.setFixedWidth(22 * self.fontMetrics().height())
         legend, row, side = Label(_LEGEND, "muted"), QHBoxLayout(), QVBoxLayout()
         legend.setFixedWidth(self.table.maximumWidth())
         side.addWidget(self.table, 1)
@@ -74,7 +74,7 @@ class ChainsTab(Tab):
             self.is_new()
             self._diagnoser.cancel()
             self._show_table(Table("Convergence", (), ()))
-            self.plot.compute(lambda: "The chains are finding their starting points…")
+            self.plot.compute(lambda: STARTING)
             return
         ranks = [str(n) for n in range(1 if subject in (OVERVIEW, PARAMETERS) else len(watch.inputs))]
         first = int(self.choose_inputs(ranks, PANELS)[0])

@@ -12,13 +12,14 @@ from engine.fitting.convergence import MOST_RHAT
 from engine.fitting.fit import History
 from engine.fitting.rounds import DRAWS
 from engine.measures.catalogue import MEASURES
-from guiapp.charts.chart import Axis, Line, Panels
+from guiapp.charts.chart import Axis, Panels
 from guiapp.charts.posterior import trace_chart
 from guiapp.findings.numbers import Fixed, measure_label
 from guiapp.findings.table import Cell, Table
 
 OVERVIEW, PARAMETERS = "overview", "parameters"
-PANELS = 6
+PANELS, _MOST_ROWS = 6, 12
+STARTING = "The chains are finding their starting points…"
 _CAPTION = (
     "Chains that have converged overlap and show no drift. Each round doubles the sweeps in a step. "
     "Measures are traced before their final correction, so they may differ slightly from the result."
@@ -35,45 +36,45 @@ class Watch:
     kept: int = 2 * DRAWS  # the steps that the result rests on
 
     @cached_property
-    def _parameters(self) -> dict[str, list[Array]]:
-        return self.history.parameters() if self.subject in (OVERVIEW, PARAMETERS) or not self._measures else {}
+    def _figures(self) -> dict[str, list[Array]]:
+        """Empty during the warm-up."""
+        found = self.history.measures()
+        return {key: [chain.reshape(-1, len(self.inputs)) for chain in chains] for key, chains in found.items()}
 
-    @cached_property
-    def _measures(self) -> dict[str, list[Array]]:
-        """The leading inputs' traces, in the file's order so that panels do not swap places as the chains move."""
-        if self.subject == PARAMETERS or not (found := self.history.measures()):
+    def _measures(self, first: int, count: int) -> dict[str, list[Array]]:
+        """Some inputs by rank. They keep the file's order, so that panels do not swap places as the chains move."""
+        if not self._figures:
             return {}
-        found = {key: [chain.reshape(-1, len(self.inputs)) for chain in chains] for key, chains in found.items()}
-        ranks = np.argsort(-np.concatenate(found["mi"]).mean(axis=0), kind="stable")
-        key = self.subject if self.subject in found else "mi"
-        shown = ranks[: PANELS - 2] if self.subject == OVERVIEW else ranks[self.first_rank :][:PANELS]
-        short = "MI" if key == "mi" else MEASURES[key].name
-        return {f"{short} of {self.inputs[j]}": [chain[:, j] for chain in found[key]] for j in sorted(shown)}
-
-    def _shown_parameters(self) -> dict[str, list[Array]]:
-        return dict(list(self._parameters.items())[: PANELS - len(self._measures)])
+        ranks = np.argsort(-np.concatenate(self._figures["mi"]).mean(axis=0), kind="stable")
+        key = self.subject if self.subject in self._figures else "mi"
+        short, chains = "MI" if key == "mi" else MEASURES[key].name, self._figures[key]
+        return {f"{short} of {self.inputs[j]}": [c[:, j] for c in chains] for j in sorted(ranks[first:][:count])}
 
     def figure(self) -> Panels | str:
-        warm_up, parameters = self.history.warm_up, self._shown_parameters()
-        charts = [trace_chart(name, chains, 0, warm_up) for name, chains in parameters.items()]
-        charts += [trace_chart(name, chains, warm_up) for name, chains in self._measures.items()]
+        counts, warm_up = {OVERVIEW: PANELS - 2, PARAMETERS: 0}, self.history.warm_up
+        measures = self._measures(self.first_rank, counts.get(self.subject, PANELS))
+        wanted = PANELS - len(measures) if self.subject in counts or not measures else 0
+        parameters = list(self.history.parameters().items())[:wanted]
+        charts = [trace_chart(name, chains, 0, warm_up) for name, chains in parameters]
+        charts += [trace_chart(name, chains, warm_up) for name, chains in measures.items()]
         if not charts:
-            return "The chains are finding their starting points…"
-        reached = max(len(layer.x) and layer.x[-1] for layer in charts[-1].layers if isinstance(layer, Line))
-        end = warm_up + DRAWS * max(1, math.ceil((reached - warm_up) / DRAWS))  # of this round, so the axis stays still
+            return STARTING
+        sampled = max(map(len, self._figures["mi"])) if self._figures else 0
+        end = warm_up + DRAWS * max(1, math.ceil(sampled / DRAWS))  # of this round, so that the axis stays still
         axis = Axis("Step", limits=(0 if parameters else warm_up, end))
-        subject = measure_label(self.subject) if self.subject in MEASURES and self._measures else "Chains"
+        subject = "Chains" if parameters else measure_label(self.subject if self.subject in MEASURES else "mi")
         return Panels(f"{subject} for {self.output}", [replace(chart, x=axis) for chart in charts], 2, _CAPTION)
 
     def table(self) -> Table:
-        found = converging(self._shown_parameters(), self.history.warm_up, self.kept)
-        found |= converging(self._measures, 0, self.kept)
+        measures = converging(self._measures(self.first_rank, _MOST_ROWS), 0, self.kept)
+        parameters = converging(self.history.parameters(), self.history.warm_up, self.kept)
+        found = parameters | measures if self.subject == PARAMETERS else measures | parameters
         return Table(
-            "Convergence", ("Quantity", "R-hat", "ESS", ""), [_row(name, *each) for name, each in found.items()]
+            "Convergence", ("Quantity", "ESS", "R-hat", "Agree"), [_row(n, *each) for n, each in found.items()]
         )
 
 
 def _row(name: str, rhat: float, ess: float) -> tuple[Cell, ...]:
     if not math.isfinite(rhat + ess):
         return name, None, None, ""
-    return name, Fixed(rhat), round(ess), "✓" if rhat <= MOST_RHAT else "high"
+    return name, round(ess), Fixed(rhat), "yes" if rhat <= MOST_RHAT else "no"

@@ -1,6 +1,7 @@
 """The figure for a topic of the priors. These run in a worker."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from engine.models.thesis.previews import preview
 from engine.models.thesis.priors import ThesisPriors
 from engine.runs.sample import Sample
 from guiapp.charts import priors as charts
-from guiapp.charts.chart import Chart, Figure, Panels
+from guiapp.charts.chart import Chart, Figure, Panels, Span
 from guiapp.pages.model.topics import Topic
 
 _OTHER_DIMENSIONS = 1, 5, 20
@@ -35,14 +36,23 @@ def thesis_figure(topic: Topic, priors: ThesisPriors, sample: Sample, draws: lis
     if not own:
         return charts.ranges_chart(thesis_previews.modelled_ranges(priors, sample))
     chart = charts.prior_chart(topic.title, own, default, _pooled([thesis_previews.drawn(topic.key, d) for d in draws]))
-    if topic.key == "cluster_concentration":
-        draw = charts.dirichlet_chart(thesis_previews.dirichlet_draw(priors.cluster_concentration))
-        caption = "With a low α a few lines take nearly all of a group's runs; with a high one, they fill out G₀."
-        return Panels(topic.title, [replace(chart, title="Lines in a group"), draw], 1, caption)
-    if topic.key == "log_psi_mean":
-        return Panels(
-            topic.title, [replace(chart, title="Prior of ψ"), _correlations(priors, sample)], 1, chart.caption
-        )
+    match topic.key:
+        case "cluster_concentration":
+            draw = charts.dirichlet_chart(thesis_previews.dirichlet_draw(priors.cluster_concentration))
+            caption = "With a low α a few lines take nearly all of a group's runs; with a high one, they fill out G₀."
+            return Panels(topic.title, [replace(chart, title="Lines in a group"), draw], 1, caption)
+        case "stick_concentration":
+            shares = (thesis_previews.stick_shares(each.stick_concentration) for each in (priors, ThesisPriors()))
+            panels = [replace(chart, title="One stick"), charts.prior_chart("Where knots are all near", *shares)]
+            return Panels(topic.title, panels, 1, "Knots that lie far from a run pass it on more often still.")
+        case "log_psi_mean":
+            curve = _correlations(priors, sample)
+            return Panels(topic.title, [replace(chart, title="Prior of ψ", x=curve.x), curve], 1, chart.caption)
+        case "knots" if own.x_label == "Knot" and (
+            ends := list(thesis_previews.modelled_ranges(priors, sample).values())[1:]
+        ):
+            inputs = Span("x", np.min(ends), np.max(ends), colour="muted", name="Range of the inputs", opacity=0.18)
+            return replace(chart, layers=[inputs, *chart.layers])
     return chart
 
 
@@ -53,5 +63,5 @@ def _correlations(priors: ThesisPriors, sample: Sample) -> Chart:
     return charts.correlation_chart(thesis_previews.correlations(priors, sample), others, *ranges)
 
 
-def _pooled(values: list) -> Array | None:
+def _pooled(values: list[Any]) -> Array | None:
     return np.ravel(values) if values and values[0] is not None else None

@@ -14,12 +14,12 @@ class Findings(QTextBrowser):
         super().__init__(accessibleName="Findings", tabChangesFocus=True, minimumWidth=240)
         self.document().setDocumentMargin(12)
 
-    def tell(self, findings: Sequence[Finding], notes: Sequence[str] = ()) -> None:
-        """The first sentence stands out, and the warnings follow it at once."""
+    def tell(self, findings: Sequence[Finding], notes: Sequence[str] = (), headlines: int = 0) -> None:
+        """The first sentences may stand out as headlines, and the warnings follow them at once."""
         colours, told = theme.colours, [finding.text for finding in findings if not finding.warning]
-        parts = [_paragraph(text, "font-size:large; font-weight:600") for text in told[:1]]
+        parts = [_paragraph(text, "font-size:large; font-weight:600") for text in told[:headlines]]
         parts += [_paragraph(f"⚠ {text}", f"color:{colours.warning}") for text, warning in findings if warning]
-        parts += [_paragraph(text) for text in told[1:]]
+        parts += [_paragraph(text) for text in told[headlines:]]
         if notes:
             parts.append(_paragraph("Notes", f"color:{colours.muted}; font-weight:600; margin-top:16px"))
             parts += [_paragraph(text, f"color:{colours.muted}") for text in notes]

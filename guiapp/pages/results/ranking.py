@@ -45,4 +45,4 @@ class RankingTab(SplitTab):
             notes = [f"From {counted(output.runs_used, 'run')}{left_out}.", *output.notes[:_MOST_NOTES]]
             if (more := len(output.notes) - _MOST_NOTES) > 0:
                 notes.append(f"The Tables tab has {counted(more, 'more note')}.")
-            self.findings.tell(output_findings(output, threshold), notes)
+            self.findings.tell(output_findings(output, threshold), notes, headlines=1)
