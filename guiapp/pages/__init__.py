@@ -45,10 +45,3 @@ STEPS = {
         Step("report", "Preview and export the report"),
     )
 }
-
-
-def tools() -> tuple[Tool, ...]:
-    try:
-        return __import__("guiapp.pages.simulators", fromlist=["TOOLS"]).TOOLS
-    except (ImportError, AttributeError):
-        return ()

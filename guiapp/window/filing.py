@@ -94,12 +94,13 @@ class Filing(QObject):
 
     def settle(self, then: Callable[[], object]) -> None:
         """Go on once the present work is saved or given up; not at all if the user cancels or saving fails."""
-        running = "The analysis that is running will be stopped." if self._analyser.busy else ""
+        answer: str | None = "Discard"
+        running = "The analysis that is still running will be stopped, and its progress lost." * self._analyser.busy
         if self._document.modified:
             detail = f"Otherwise the changes and results since it was last saved are lost. {running}".strip()
             answer = dialogs.ask(self._parent, f"Save “{self._document.title}”?", detail, ["Save", "Discard"])
-        else:
-            answer = dialogs.ask(self._parent, "Stop the analysis?", running, ["Stop"]) if running else "Discard"
+        elif running:
+            answer = dialogs.ask(self._parent, "Go on without waiting for the result?", running, ["Stop the Analysis"])
         if answer == "Save":
             self.save(then)
         elif answer:

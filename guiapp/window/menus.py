@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from guiapp.pages import STEPS, tools
+from guiapp.pages import STEPS
+from guiapp.pages.simulators import TOOLS
 from guiapp.window.entries import entry_actions
 from guiapp.window.preferences import preferences, recent_files, set_recent_files
 from guiapp.window.shell import Shell
@@ -113,8 +114,8 @@ class Menus:
             self._conditions.append((action, lambda: document.entry))
 
     def _simulate(self, menu: QMenu) -> None:
-        for tool in tools():
-            self._add(menu, f"{tool.title.rstrip('…')}…", partial(self._shell.open_tool, tool))
+        for tool in TOOLS:
+            self._add(menu, f"{tool.title}…", partial(self._shell.open_tool, tool))
 
     def _view(self, menu: QMenu) -> None:
         for number, step in enumerate(STEPS.values(), 1):

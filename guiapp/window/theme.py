@@ -6,12 +6,14 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from guiapp.charts import colours as charts
+
 MODES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 
 
 @dataclass(frozen=True)
 class Colours:
-    """As "#rrggbb". `series` follows Okabe and Ito's palette, which colour-blind readers can tell apart."""
+    """As "#rrggbb". A chart's own colours are in `guiapp.charts.colours`."""
 
     dark: bool
     window: str
@@ -26,13 +28,12 @@ class Colours:
     good: str
     warning: str
     error: str
-    series: tuple[str, ...]
 
 
 LIGHT = Colours(
     dark=False,
     window="#f4f5f7",
-    background="#ffffff",
+    background=charts.LIGHT.paper,
     stripe="#f7f8fa",
     text="#1c2128",
     muted="#5a6370",
@@ -43,13 +44,12 @@ LIGHT = Colours(
     good="#00785a",
     warning="#946200",
     error="#b8420a",
-    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8200", "#555555"),
 )
 DARK = Colours(
     dark=True,
-    window="#24282e",
-    background="#1a1d22",
-    stripe="#20242a",
+    window="#292e35",
+    background=charts.DARK.paper,
+    stripe="#24292f",
     text="#e4e7eb",
     muted="#a0a8b4",
     grid="#3f4650",
@@ -59,7 +59,6 @@ DARK = Colours(
     good="#3cc9a0",
     warning="#e9b43c",
     error="#ff8f5e",
-    series=("#56b4e9", "#e69f00", "#2fc79b", "#cc79a7", "#3d8fd1", "#f07a35", "#f0e442", "#bbbbbb"),
 )
 
 

@@ -59,6 +59,7 @@ class Workbench(Shell):
         for worker in self.findChildren(Worker):
             worker.cancel()
         stop_all(0)
+        self.filing.saver.wait()
         self.recovery.close()
         self.document.history.blockSignals(True)  # it clears itself when destroyed, after the menus have gone
 
@@ -85,7 +86,7 @@ class Workbench(Shell):
         for worker in (self.importer, self.analyser, self.exporter, self.filing.saver):
             worker.state_changed.connect(partial(self._clear_if_busy, worker))
         self.importer.failed.connect(self._show_import_failure)
-        self.analyser.failed.connect(self._complain)
+        self.analyser.failed.connect(self._show_analysis_failure)
         self.filing.failed.connect(partial(self._complain, action=("Save As…", self.filing.save_as)))
         self.exporter.failed.connect(self._complain)
         self.exporter.exported.connect(lambda path: self.say(f"Wrote {path}"))
@@ -135,6 +136,14 @@ class Workbench(Shell):
         self._complain(message)
         if self.importer.attempted:
             self.go("runs")
+
+    def _show_analysis_failure(self, message: str) -> None:
+        """The Runs step explains a selection that fails, and is where to mend it."""
+        if message == self.document.selection_error:
+            self.go("runs")
+            self.say("Nothing was analysed. The message above the runs says why.")
+        else:
+            self._complain(message)
 
     def _complain(self, message: str, action: Action | None = None) -> None:
         self.banner.error(for_window(message), *filter(None, [action]), ("Dismiss", self.banner.clear))

@@ -52,7 +52,7 @@ def test_continuing_lengthens_the_same_entry(with_analysis, settle):
 
 def test_a_fit_does_not_land_in_the_next_project(with_runs, answers, settle):
     with_runs.analyser.analyse()
-    answers["ask"].append("Stop")
+    answers["ask"].append("Stop the Analysis")
     with_runs.menus.actions["New Project"].trigger()
     settle()
     assert with_runs.document.table is None and not with_runs.document.project.entries

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 
-from guiapp.pages import tools
+from guiapp.pages.simulators import TOOLS
 from guiapp.pages.start.examples import Example, examples
 from guiapp.window.page import Page
 from guiapp.window.preferences import recent_files
@@ -78,8 +78,8 @@ class StartPage(Page):
         for number, example in enumerate(examples()):
             self.examples[example.title] = Card(example.title, example.description, partial(self._run, example))
             grid.addWidget(self.examples[example.title], *divmod(number, 2))
-        for tool in tools():
-            makers.addWidget(Card(tool.title.rstrip("…"), tool.description, partial(self.shell.open_tool, tool)), 1)
+        for tool in TOOLS:
+            makers.addWidget(Card(tool.title, tool.description, partial(self.shell.open_tool, tool)), 1)
         column.addWidget(Label("Examples, simulated and analysed in one click", "heading"))
         column.addLayout(grid)
         column.addSpacing(6)
