@@ -5,22 +5,21 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
-from engine.errors import InputError
 from engine.inputs.marginals import FAMILIES, Marginal
 
 _POSITIVE = ("log-uniform", "log-normal", "gamma", "weibull", "exponential")
-_MOST_LEVELS, _KNOTS = 32, 11
+_MOST_VALUES, _MOST_LEVELS, _KNOTS = 50_000, 32, 11
 
 
 def resembling(family: str, values: Array) -> Marginal:
     """By the values' range and moments. A family of positive numbers goes by the positive values alone."""
+    if len(values) > _MOST_VALUES:
+        values = np.append(values[:: len(values) // _MOST_VALUES + 1], [values.min(), values.max()])
     x = values[values > 0] if family in _POSITIVE else values
     if not len(x) or x.min() == x.max():
         x = np.array([1.0, 2.0])
     with np.errstate(all="ignore"):
         parameters = _parameters(family, x)
-    if family not in FAMILIES:
-        raise InputError(f"There is no family called {family!r}. Choose one of {', '.join(FAMILIES)}.")
     return FAMILIES[family].checked(parameters, f"A {family} distribution for these values")
 
 

@@ -1,8 +1,6 @@
 """The next batch: points of the input distribution, chosen more often where the model is less sure."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,10 +10,10 @@ from engine.errors import InputError
 from engine.exploring.fitted import Fitted, fitted, sample_of
 from engine.jobs import Job, Progress, in_parallel
 from engine.models.law import Law
+from engine.planning.completion import design_at
 from engine.planning.outputs import modelled
-from engine.runs.proposed import MARK, mark
 from engine.runs.sample import Sample
-from engine.runs.table import Column, Table
+from engine.runs.table import Table
 
 MOST_RUNS = 10_000
 _STAGE = "Finding where the model is least sure"
@@ -33,11 +31,10 @@ def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: in
         raise InputError(f"A batch has 1 to {MOST_RUNS:,} runs. Change the number of runs.")
     if seed < 0:
         raise InputError("The seed cannot be negative. Choose 0 or more.")
-    table = analysis.study.table
     yield Progress(_STAGE, 0.0)
     names = _comparable([sample_of(analysis, name) for name in modelled(analysis, output)])
     models = [fitted(analysis, name) for name in names]
-    rng = np.random.default_rng([seed, table.runs])  # so that the batch after this one has other points and seeds
+    rng = np.random.default_rng([seed, analysis.study.table.runs])  # the batch after this one is another
     inputs = models[0].problem.inputs
     count = max(_CANDIDATES_PER_RUN * runs, _FEWEST_CANDIDATES)
     candidates = inputs.sample(rng.random((count, len(inputs.names))))[0]
@@ -51,7 +48,7 @@ def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: in
         if (doubts := np.concatenate(blocks)).any():
             weights += (1 - _EVEN_SHARE) * doubts / doubts.sum() / len(models)
     chosen = rng.choice(count, runs, replace=False, p=weights / weights.sum())
-    return _design(table, models[0].sample, analysis.fits, candidates[chosen], rng)
+    return design_at(analysis, models[0].sample, candidates[chosen], rng)
 
 
 def doubt(laws: Sequence[Law], x: Array, thresholds: Array) -> Array:
@@ -77,17 +74,3 @@ def _comparable(samples: list[Sample]) -> list[str]:
     ordered = sorted(samples, key=lambda sample: -len(sample.y))
     alike = [sample.output.name for sample in ordered if coding(sample) == coding(ordered[0])]
     return alike[:: -(-len(alike) // _MOST_OUTPUTS)]
-
-
-def _design(table: Table, sample: Sample, outputs: Collection[str], x: Array, rng: np.random.Generator) -> Table:
-    """Settings of the simulator that were not analysed are copied from earlier runs, chosen at random."""
-    planned = {c.name: replace(c, values=values, role="input") for c, values in zip(sample.inputs, x.T, strict=True)}
-    fixed = [c.name for c in takewhile(lambda c: c.role != "output", table.columns) if c.role == "constant"]
-    others = {*fixed, *(column.name for column in table.with_role("input"))} - {"run", "seed", MARK, *outputs}
-    settings = [column for column in table.columns if column.name in planned or column.name in others]
-    complete = np.flatnonzero(np.all([np.isfinite(column.values) for column in settings], axis=0))
-    rows = rng.choice(complete if len(complete) else table.runs, len(x))
-    columns = [planned.get(column.name) or replace(column, values=column.values[rows]) for column in settings]
-    ids = {"run": table.runs + np.arange(1.0, len(x) + 1), "seed": 1.0 + rng.choice(2**31 - 1, len(x), replace=False)}
-    numbering = [Column(name, values, "id") for name, values in ids.items() if name not in planned]
-    return Table((*numbering, *columns, mark(np.ones(len(x)))))

@@ -43,6 +43,14 @@ def category(name: str, codes: Array, labels: Sequence[str]) -> Column:
     return Column(name, values, kind="category", levels=tuple(spelling[key] for key in order))
 
 
+def recoded(column: Column, levels: tuple[str, ...]) -> Column:
+    """A complete column in another coding of its categories. One that is not among the `levels` is missing."""
+    if column.levels == levels:
+        return column
+    codes = np.array([levels.index(level) if level in levels else np.nan for level in column.levels], float)
+    return replace(column, values=codes[column.values.astype(int)], levels=levels)
+
+
 def with_kind(column: Column, kind: Kind | None = None) -> Column:
     """The column as the given kind, or as the kind that its values suggest."""
     if column.kind == "category":

@@ -35,13 +35,17 @@ class Sample:
         if self.proposed is None:
             return self
         kept = ~self.proposed
-        left_out = [run for exclusion in self.exclusions for run in exclusion.runs]
-        numbers = np.setdiff1d(np.arange(1, len(kept) + len(left_out) + 1), left_out)
-        proposed = Exclusion(reason="proposed, so of use to a model only", runs=numbers[self.proposed].tolist())
+        proposed = Exclusion(reason="proposed, so of use to a model only", runs=self.numbers[self.proposed].tolist())
         *inputs, output = (replace(column, values=column.values[kept]) for column in (*self.inputs, self.output))
         points = np.unique(self.points[kept], return_inverse=True)[1]
         exclusions = (*self.exclusions, proposed)
         return replace(self, inputs=tuple(inputs), output=output, points=points, exclusions=exclusions, proposed=None)
+
+    @property
+    def numbers(self) -> Array:
+        """Each run's number in its table, counted from 1."""
+        left_out = [run for exclusion in self.exclusions for run in exclusion.runs]
+        return np.setdiff1d(np.arange(1, len(self.y) + len(left_out) + 1), left_out)
 
     @property
     def y(self) -> Array:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.files import replacing
+from engine.jobs import Job, Progress, finish
 from engine.runs.files.spelling import FORMULA, is_number
 from engine.runs.table import Column, Table
 
@@ -18,8 +19,15 @@ def csv_text(table: Table) -> str:
 
 
 def write_csv(table: Table, path: str | Path) -> None:
+    finish(writing_csv(table, path))
+
+
+def writing_csv(table: Table, path: str | Path) -> Job[None]:
+    """`write_csv` as a job. If it is cancelled, an earlier file stays as it was."""
     with replacing(Path(path)) as file:
-        file.writelines(block.encode() for block in _blocks(table))
+        for number, block in enumerate(_blocks(table)):
+            file.write(block.encode())
+            yield Progress("Writing the runs", min(number * _BLOCK_CELLS / len(table.columns) / max(table.runs, 1), 1))
 
 
 def _blocks(table: Table) -> Iterator[str]:

@@ -63,7 +63,9 @@ def scatter(across: Column, up: Column, title: str = "") -> Chart:
 
 def scatters(sample: Sample, inputs: Sequence[int], columns: int = 3) -> Panels:
     charts = [scatter(sample.inputs[j], sample.output) for j in inputs]
-    return Panels(f"{sample.output.name} against each input", charts, min(columns, len(charts)), charts[0].caption)
+    moved = any(column.kind != "continuous" for column in (sample.output, *(sample.inputs[j] for j in inputs)))
+    caption = f"{'Runs at the same level are drawn slightly apart.' * moved} {charts[0].caption}".strip()
+    return Panels(f"{sample.output.name} against each input", charts, min(columns, len(charts)), caption)
 
 
 def by_information(estimates: Sequence[Estimate]) -> list[int]:

@@ -24,6 +24,7 @@ def law_chart(name: str, law: Marginal, values: Array | None = None, label: str 
     ends = np.concatenate([law.quantile([0.001, 0.999]), [] if values is None else [values.min(), values.max()]])
     low, high = ends.min(), ends.max()
     log = bool(law.logarithmic and low > 0 and high > 50 * low)
+    title = f"Distribution of {name}"
     layers: list[Layer] = []
     if values is not None:
         few = len(np.unique(values[:2000])) <= 32
@@ -32,14 +33,16 @@ def law_chart(name: str, law: Marginal, values: Array | None = None, label: str 
         layers.append(Points(law.support, law.masses, "diamond", 10, name=label))
         names = law.names if isinstance(law, Categorical) else ()
         return Chart(
-            "", Axis(name, categories=names), Axis("Probability", limits=_from_zero(law.masses, layers)), layers
+            title, Axis(name, categories=names), Axis("Probability", limits=_from_zero(law.masses, layers)), layers
         )
     start, stop = np.log10([low, high]) if log else (low, high)
-    grid = np.linspace(start - (stop - start) / 25, stop + (stop - start) / 25, 401)
+    grid = np.linspace(
+        start - (stop - start) / 25, stop + (stop - start) / 25, 61 if law.family == "empirical" else 401
+    )
     edges = 10**grid if log else grid
     density = np.diff(law.cdf(edges)) / np.diff(grid)  # unlike the density itself, this is finite at a point mass
     layers.append(Line((edges[1:] + edges[:-1]) / 2, density, name=label))
-    return Chart("", Axis(name, log), Axis("Probability per decade" if log else "Density"), layers)
+    return Chart(title, Axis(name, log), Axis("Probability per decade" if log else "Density"), layers)
 
 
 def _from_zero(masses: Array, layers: list[Layer]) -> tuple[float, float]:
@@ -61,15 +64,22 @@ def correlations(distribution: InputDistribution, sample: Sample) -> Array:
 
 def dependence_chart(distribution: InputDistribution, matrix: Array) -> Chart:
     dependent = [j for block in distribution.blocks for j in block]
+    as_run = [set(coupling.members) for coupling in distribution.couplings if not isinstance(coupling, Copula)]
     shown = dependent[:_MOST_CORRELATED]
-    names, values = tuple(distribution.names[j] for j in shown), matrix[np.ix_(shown, shown)]
-    texts = (
-        [[f"{value:.2f}" if value else "" for value in row] for row in values] if len(shown) <= _MOST_WRITTEN else ()
-    )
+
+    def text(i: int, j: int) -> str:
+        if i != j and any({i, j} <= block for block in as_run):
+            return "as run"
+        return f"{matrix[i, j]:.2f}" if i != j and matrix[i, j] else ""
+
+    names, values = tuple(distribution.names[j] for j in shown), (matrix - np.eye(len(matrix)))[np.ix_(shown, shown)]
+    texts = [[text(i, j) for j in shown] for i in shown] if len(shown) <= _MOST_WRITTEN else []
+    caption = "The correlation of normal scores." + " Inputs kept as run may be dependent without any." * bool(as_run)
+    others = " The other inputs are independent." * (len(dependent) < len(matrix))
     return Chart(
-        "Correlation of the dependent inputs",
+        "The dependent inputs",
         Axis(categories=names),
         Axis(categories=names),
         [HeatMap(values, (-1, 1), "" if texts else "Correlation", texts=texts, diverging=True)],
-        only_some(len(shown), len(dependent)).strip(),
+        caption + others + only_some(len(shown), len(dependent)),
     )

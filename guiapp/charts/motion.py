@@ -34,7 +34,7 @@ def motion_histories(motion: Motion, component: int = 0) -> Panels:
         Chart(
             "Hysteresis loop",
             Axis("Displacement (m)"),
-            Axis("Force per mass (m/s²)"),
+            Axis("Force/mass (m/s²)"),
             [Line(response.displacement, response.force, thin=True)],
         ),
     ]

@@ -1,12 +1,10 @@
 """What more runs would gain, and where the next batch lies."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from engine.arrays import Array
 from engine.planning.forecast import Forecast
-from engine.runs.table import Column, Table
+from engine.runs.kinds import recoded
+from engine.runs.table import Table
 from guiapp.charts.chart import Axis, Chart, Line, Panels, Points, Rule
 from guiapp.charts.columns import axis_of, some_rows, spread
 
@@ -41,15 +39,7 @@ def placement(table: Table, batch: Table, inputs: list[str]) -> Panels:
             (table, rows, {"name": "Earlier runs", "colour": "muted", "opacity": 0.4, "size": 4}),
             (batch, some_rows(batch.runs), {"name": "Proposed", "colour": "warning", "symbol": "diamond", "size": 6}),
         ):
-            x, y = (_placed(runs[each], shown, table[each]) for each in (first, name))
+            x, y = (spread(recoded(runs[each], table[each].levels), shown) for each in (first, name))
             layers.append(Points(x, y if others else np.arange(len(x)) / len(x), **style))  # type: ignore[arg-type]
         charts.append(Chart("", axis_of(table[first]), axis_of(table[name]) if others else Axis("Order"), layers))
     return Panels("Where the batch lies", charts, min(2, len(charts)))
-
-
-def _placed(column: Column, rows: Array, original: Column) -> Array:
-    """On the original column's axis, which may have more categories."""
-    if column.levels != original.levels:
-        codes = np.array([original.levels.index(level) for level in column.levels], float)
-        column = replace(column, values=codes[column.values.astype(int)])
-    return spread(column, rows)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -55,10 +56,19 @@ def panel(layout: QLayout, margin: int = 0) -> QWidget:
 def scrolling(layout: QLayout, width: int = 0) -> QScrollArea:
     area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
     area.setWidget(panel(layout))
+    for part in area.viewport(), area.widget():
+        part.setAutoFillBackground(False)  # type: ignore[union-attr]
     layout.setContentsMargins(0, 0, 8, 0)
     if width:
         area.setFixedWidth(width * area.fontMetrics().averageCharWidth())
     return area
+
+
+def yielding(widget: QWidget) -> tuple[QWidget, int]:
+    """A part that takes the height that is left, and never asks for more."""
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+    widget.setMinimumHeight(360)
+    return widget, 1
 
 
 def _filled(layout: QBoxLayout, parts: Sequence[Part]) -> QBoxLayout:
@@ -97,6 +107,7 @@ class Lines(QListWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSpacing(1)
         self.lines: list[str] = []
 

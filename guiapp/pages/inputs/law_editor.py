@@ -37,6 +37,7 @@ class LawEditor(QWidget):
         self._hint = Label("Type in the last row to add one. Empty a row to remove it.", "muted")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.table.setTabKeyNavigation(False)
         self.table.itemChanged.connect(self._read_table)
         self.family.activated.connect(self._change_family)
@@ -89,7 +90,7 @@ class LawEditor(QWidget):
 
     def _fill_table(self, law: Marginal) -> None:
         if isinstance(law, Empirical):
-            columns = [list(map(repr, law.values)), list(map(repr, law.cumulative))]
+            columns = [list(map(repr, law.values)), [f"{level:.8g}" for level in law.cumulative]]
         elif isinstance(law, Levels):
             columns = [list(law.labels), [f"{mass:.6g}" for mass in law.masses]]
         with QSignalBlocker(self.table):

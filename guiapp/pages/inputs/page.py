@@ -13,7 +13,7 @@ from engine.inputs.editing import restricted
 from engine.runs.sample import Sample
 from engine.runs.wording import counted
 from guiapp.charts.laws import correlations
-from guiapp.pages.controls import button, column, row
+from guiapp.pages.controls import button, column, row, yielding
 from guiapp.pages.inputs.dependence import DependenceTab
 from guiapp.pages.inputs.marginals import Marginals
 from guiapp.pages.inputs.sets import Sets
@@ -43,7 +43,7 @@ class InputsPage(Page):
         load = button("Load…", self.load, "Read distributions from a TOML file, as --distributions does")
         save = button("Save…", self.save, "Write every input's distribution, declared or recognised, to a TOML file")
         heading = row((self.summary, 1), load, save, self.reset)
-        self.setLayout(layout := column(heading, self.file_error, self.banner, (self.tabs, 1)))
+        self.setLayout(layout := column(heading, self.file_error, self.banner, yielding(self.tabs)))
         layout.setContentsMargins(0, 0, 0, 0)
 
     def refresh(self) -> None:
@@ -56,6 +56,8 @@ class InputsPage(Page):
             f"{counted(len(sample.names), 'input')}: {count} declared, {len(sample.names) - count} recognised from the "
             "runs. The measures refer to this distribution."
         )
+        if self.is_new("sample", sample):
+            self.tabs.setEnabled(False)  # until they show these inputs
         if self.is_new("distribution", sample, declared, self.document.settings.model):
             self.worker.start(partial(_describe, sample, declared), partial(self._show, sample))
 
@@ -86,6 +88,7 @@ class InputsPage(Page):
     def _show(self, sample: Sample, found: tuple[InputDistribution, Array, str]) -> None:
         distribution, matrix, fault = found
         self.distribution = distribution
+        self.tabs.setEnabled(True)
         self.marginals.show_inputs(sample, distribution)
         self.dependence.show_inputs(sample, distribution, matrix)
         declared, warnings = self.document.settings.distributions, list(distribution.warnings)

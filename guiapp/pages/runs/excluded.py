@@ -24,7 +24,7 @@ class Excluded(QWidget):
         self.reasons.setFixedHeight(4 * (self.fontMetrics().height() + 4))
         self.reasons.currentRowChanged.connect(self._show_runs)
         tip = "Find which inputs decide whether a run fails"
-        self.study_failure = button("Use &Failure as the Output", lambda: editor.choose_outputs([FAILURE]), tip)
+        self.study_failure = button("&Use Failure as the Output", lambda: editor.choose_outputs([FAILURE]), tip)
         self._views = QStackedLayout(self)
         self._views.addWidget(
             EmptyState("No run is left out", "Failed runs, and those outside a filter, would be listed here.")

@@ -18,7 +18,7 @@ DISPLAY, TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT, _COLOUR = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ForegroundRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOT = QModelIndex()
-_MOST_COPIED = 50_000
+_MOST_COPIED, _LONGEST_NAME = 50_000, 24
 
 
 def _cell(column: Column, run: int) -> str | float | None:
@@ -34,7 +34,7 @@ class RunsModel(QAbstractTableModel):
         self._left_out: Array | None = None
 
     def show_runs(self, table: Table, runs: Array | None = None, left_out: Array | None = None) -> None:
-        """All the runs, or those numbered from 0 in `runs`. Those for which `left_out` holds are faint."""
+        """All the runs, or those numbered from 0 in `runs`. Those for which `left_out` holds are marked."""
         self.beginResetModel()
         self.columns, self.runs, self._left_out = table.columns, range(table.runs) if runs is None else runs, left_out
         self.endResetModel()
@@ -64,7 +64,9 @@ class RunsModel(QAbstractTableModel):
         column = self.columns[section]
         if role == TIP:
             return tooltip(f"{column.name}\n{column.role.capitalize()}, {column.kind}")
-        return f"{' '.join(column.name.splitlines())}\n{column.role}{f', {column.unit}' * bool(column.unit)}"
+        name = " ".join(column.name.splitlines())
+        name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 8]}…{name[-7:]}"
+        return f"{name}\n{column.role}{f', {column.unit}' * bool(column.unit)}"
 
 
 class Grid(QTableView):
@@ -82,11 +84,15 @@ class Grid(QTableView):
         for header in across, down:  # a header that shows the selection asks about every cell of it
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
-        across.setDefaultSectionSize(letters.horizontalAdvance("0" * 14))
-        across.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.runs.modelReset.connect(self._fit_names)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         down.setDefaultSectionSize(letters.height() + 8)
         down.setDefaultAlignment(_RIGHT)
+
+    def _fit_names(self) -> None:
+        longest = max((len(column.name) for column in self.runs.columns), default=0)
+        letters = min(max(longest, 12), _LONGEST_NAME) + 2
+        self.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * letters))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -13,7 +13,7 @@ from guiapp.plots import Plot
 from guiapp.window.document import Document
 from guiapp.window.worker import Worker
 
-_PER_PAGE = 6
+_PER_PAGE, _RANKED = 6, 8
 
 
 class Look(QWidget):
@@ -28,9 +28,8 @@ class Look(QWidget):
         self.inputs.activated.connect(self._show_scatter)
         self._captions = {self.output: caption("Sho&w", self.output), self.inputs: caption("A&gainst", self.inputs)}
         choosers = row(*(part for c, label in self._captions.items() for part in (label, (c, 1))), None)
-        self.setLayout(
-            column(choosers, (row((column((self.ranking, 3), (self.histogram, 2)), 2), (self.scatter, 3)), 1))
-        )
+        self._left = column(self.ranking, self.histogram)
+        self.setLayout(column(choosers, (row((self._left, 2), (self.scatter, 3)), 1)))
 
     def refresh(self) -> None:
         document, sample = self._document, self._document.sample
@@ -63,6 +62,8 @@ class Look(QWidget):
         starts, count = range(0, len(self._order), _PER_PAGE), len(self._order)
         self._offer(self.inputs, [f"Inputs ranked {n + 1} to {min(n + _PER_PAGE, count)}" for n in starts])
         self.inputs.setCurrentIndex(0)
+        self._left.setStretch(0, 7 + min(count, _RANKED))
+        self._left.setStretch(1, 9)
         self.ranking.set_figure(ranking)
         self.histogram.set_figure(counts)
         self.scatter.set_figure(first_page)
@@ -75,7 +76,12 @@ class Look(QWidget):
 def _charts(sample: Sample) -> tuple[list[int], Chart, Chart, Panels]:
     estimates = quick_mi(sample.representative)
     order = by_information(estimates)
-    return order, first_ranking(sample, estimates, 8), histogram(sample.representative.output), _page(sample, order, 0)
+    return (
+        order,
+        first_ranking(sample, estimates, _RANKED),
+        histogram(sample.representative.output),
+        _page(sample, order, 0),
+    )
 
 
 def _page(sample: Sample, order: list[int], page: int) -> Panels:

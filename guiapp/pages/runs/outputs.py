@@ -17,7 +17,6 @@ class OutputList(Lines):
         super().__init__("Outputs to analyse")
         self.names: list[str | None] = []  # None is a heading
         self.setSelectionMode(Lines.SelectionMode.ExtendedSelection)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.itemSelectionChanged.connect(self._emit)
 
     def show_choice(self, table: Table, selection: Selection) -> None:

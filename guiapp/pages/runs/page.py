@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QListView, QSplitter, QStackedLayout, QTabWidget
 
 from engine.arrays import Array
 from engine.errors import InputError
+from engine.runs.sample import Sample
 from engine.runs.selection import FAILURE, Selection, arrange
 from engine.runs.table import Exclusion, Table
 from engine.runs.wording import counted, listed, quoted
-from engine.runs.writing import write_csv
-from guiapp.pages.controls import Lines, button, column, panel, row
+from engine.runs.writing import writing_csv
+from guiapp.pages.controls import Lines, button, column, panel, row, yielding
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.excluded import Excluded
 from guiapp.pages.runs.formulas import Formulas
@@ -79,7 +80,7 @@ class RunsPage(Page):
         self._views = QStackedLayout(self)
         text = "Drop a file of runs on the window, or open one. Text tables, spreadsheets and exporters' files all do."
         self._views.addWidget(EmptyState("No runs yet", text, ("Open Runs…", self.shell.filing.choose_runs)))
-        self._views.addWidget(panel(column(row((self.summary, 1), *self._buttons), self.banner, (split, 1))))
+        self._views.addWidget(panel(column(row((self.summary, 1), *self._buttons), self.banner, yielding(split))))
 
     def refresh(self) -> None:
         table, selection, unread = self.document.table, self.document.settings.selection, self.preview.unread
@@ -108,7 +109,7 @@ class RunsPage(Page):
         table, selection = self.document.table, self.document.settings.selection
         if table and (path := dialogs.file_to_save(self, "Export runs", "runs.csv", "CSV (*.csv)")):
             self.saver.start(
-                lambda: write_csv(_arranged(table, selection), path),
+                lambda: writing_csv(_arranged(table, selection), path),
                 lambda _: self.shell.say(f"Saved {path.name}"),
                 self.banner.error,
             )
@@ -123,13 +124,19 @@ class RunsPage(Page):
         elif unclear:
             name, recast = unclear[0].name, partial(partial, self.editor.set_role, [unclear[0].name])
             self.banner.warning(
-                f"Is {quoted(name)} an input of the simulator, or one of its results? It is unclear: {unclear[0].reason}.",
+                f"Is {quoted(name)} an input of the simulator, or an output? It is unclear: {unclear[0].reason}.",
                 ("Input", recast("input")),
                 ("Output", recast("output")),
                 ("Neither", recast("ignored")),
             )
-        else:
+        elif self.document.selection_error or not table:
             self.banner.error(for_window(self.document.selection_error))
+        elif sample := self.document.sample:
+            notes = _notes(table, sample)
+            self.banner.info(notes[0] if notes else "", *[("All Notes", self._go_to_notes)] * (len(notes) > 1))
+
+    def _go_to_notes(self) -> None:
+        self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
     def _dismiss(self) -> None:
         self.shell.importer.error = ""
@@ -144,8 +151,8 @@ class RunsPage(Page):
         left_out = sum(len(each.runs) for each in exclusions)
         facts = [counted(table.runs, "run"), table.failures and f"{table.failed_runs:,} failed"]
         self.summary.setText(" · ".join(filter(None, [files, *facts, sample and counted(len(sample.inputs), "input")])))
-        notes = dict.fromkeys(map(for_window, (*table.warnings, *(sample.warnings if sample else ()))))
-        self.notes.set_lines(list(notes) or ["Nothing unusual was noticed in these runs."])
+        notes = _notes(table, sample)
+        self.notes.set_lines(notes or ["Nothing unusual was noticed in these runs."])
         self.tabs.setTabText(self.tabs.count() - 1, f"Notes ({len(notes)})" if notes else "Notes")
         self.tabs.setTabText(self.tabs.indexOf(self.excluded), f"Left Out ({left_out:,})" if left_out else "Left Out")
 
@@ -157,6 +164,11 @@ class RunsPage(Page):
 
         if self.is_new("table", table, selection, sample):
             self.arranger.start(lambda: (_arranged(table, selection), _mask(table, exclusions)), show)
+
+
+def _notes(table: Table, sample: Sample | None) -> list[str]:
+    """What bears on the chosen output comes first."""
+    return list(dict.fromkeys(map(for_window, (*(sample.warnings if sample else ()), *table.warnings))))
 
 
 def _arranged(table: Table, selection: Selection) -> Table:

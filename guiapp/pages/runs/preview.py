@@ -23,6 +23,7 @@ from guiapp.window.worker import Worker
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16, no mark",
     "cp1252": "Western (Windows)",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",

@@ -82,7 +82,7 @@ class Roles(QWidget):
         self._name_width = 32 * letter
         view.selectionModel().selectionChanged.connect(self._follow)
         hint = Label("Select one or more columns to change them. Ids and constants are never analysed.", "muted")
-        editors = row(caption("R&ole", self.role), self.role, caption("&Kind", self.kind), self.kind, (hint, 1))
+        editors = row(caption("&Role", self.role), self.role, caption("&Kind", self.kind), self.kind, (hint, 1))
         self.setLayout(column((view, 1), editors))
 
     def show_columns(self, columns: Sequence[Column]) -> None:

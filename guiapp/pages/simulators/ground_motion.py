@@ -11,7 +11,7 @@ from engine.inputs.declared import Declared
 from engine.jobs import Job
 from engine.record import Record
 from engine.runs.table import Table
-from engine.runs.writing import write_csv
+from engine.runs.writing import writing_csv
 from engine.simulators.ground_motion.calibration import Calibration
 from engine.simulators.ground_motion.declared import declared_inputs
 from engine.simulators.ground_motion.parameters import PARAMETERS
@@ -118,7 +118,7 @@ class GroundMotionDialog(SimulatorDialog):
     def export(self) -> None:
         motion = partial(sample_motion, self.settings, self.study.seed, self.run.value() - 1)
         if path := dialogs.file_to_save(self, "Export the time histories", "motion.csv", "CSV (*.csv)"):
-            self.start(lambda: write_csv(motion().histories(), path), lambda _: self.saved(path))
+            self.start(lambda: writing_csv(motion().histories(), path), lambda _: self.saved(path))
 
     def _ticked(self) -> tuple[str, ...]:
         ticked = {self.settings.possible_inputs[place] for place in self.inputs.ticked()}

@@ -12,7 +12,7 @@ from engine.planning.forecast import Forecast, forecasting
 from engine.runs.reading import appending_table
 from engine.runs.table import Table
 from engine.runs.wording import counted
-from engine.runs.writing import write_csv
+from engine.runs.writing import writing_csv
 from engine.simulators.ground_motion.runs import simulate_at
 from guiapp.charts.planning import narrowing, placement, widest
 from guiapp.findings.table import Table as Figures
@@ -20,9 +20,8 @@ from guiapp.pages.controls import Chooser, button, caption, column, panel, row
 from guiapp.pages.runs.grid import Grid
 from guiapp.pages.simulators.command import joined
 from guiapp.pages.simulators.dialog import SimulatorDialog
-from guiapp.pages.simulators.running import RESUMABLE, outcome_of, running
+from guiapp.pages.simulators.running import RESUMABLE, running
 from guiapp.plots import Plot
-from guiapp.project.setups import OwnSimulator
 from guiapp.window import dialogs
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.buttons import PrimaryButton
@@ -70,7 +69,7 @@ class NextRunsDialog(SimulatorDialog):
             path := dialogs.file_to_save(self, "Export the batch", "batch.csv", "CSV (*.csv)")
         ):
             self.document.edit("Export a batch", setups=self.document.project.setups.remembering(batch))
-            self.start(partial(write_csv, batch, path), lambda _: self.saved(path, _EXPORTED))
+            self.start(partial(writing_csv, batch, path), lambda _: self.saved(path, _EXPORTED))
 
     def run(self) -> None:
         if (batch := self.batch) and (making := self._making()[0]):
@@ -82,12 +81,15 @@ class NextRunsDialog(SimulatorDialog):
         """To the runs as they are by now, which may have been edited in the meantime."""
         runs, outcome = found
 
+        def refuse(message: str) -> None:
+            self.banner.error(f"{message}\n{outcome}")
+
         def keep(table: Table) -> None:
             self.document.edit("Append the proposed runs", table=table)
-            self.banner.tell("good", outcome)
+            self.banner.tell("good", f"The batch is appended. {outcome}")
 
         if table := self.document.table:
-            self.start(partial(appending_table, table, runs, "Proposed batch"), keep)
+            self.start(partial(appending_table, table, runs, "Proposed batch"), keep, failed=refuse)
 
     def _making(self) -> tuple[Making | None, str]:
         """How the project's own simulator would run the batch, in a function and in words."""
@@ -95,13 +97,11 @@ class NextRunsDialog(SimulatorDialog):
         if motion := setups.ground_motion:
 
             def shake(batch: Table) -> Job[tuple[Table, str]]:
-                return (yield from simulate_at(motion, batch)), f"{counted(batch.runs, 'run')} were appended."
+                return (yield from simulate_at(motion, batch)), f"Made {counted(batch.runs, 'run')}."
 
             return shake, "The batch is run by the ground-motion simulator, as it made this project's runs."
         if command := setups.own.command:
-            return partial(
-                _running, setups.own
-            ), f"Each run starts, from {command.folder}:  {joined(command.arguments)}"
+            return partial(running, setups.own), f"Each run starts, from {command.folder}:  {joined(command.arguments)}"
         return None, "To run the batch from here, give a command under Simulate > Your Simulator. Otherwise export it."
 
     def _refresh(self) -> None:
@@ -172,8 +172,3 @@ class NextRunsDialog(SimulatorDialog):
         self.grid.runs.show_runs(batch)
         self.places.set_figure(placement(table, batch, [forecast.inputs[j] for j in widest(forecast) or [0]]))
         self._enable()
-
-
-def _running(own: OwnSimulator, batch: Table) -> Job[tuple[Table, str]]:
-    completed = yield from running(own, batch)
-    return completed.table, outcome_of(completed)

@@ -2,25 +2,25 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTabWidget
 
-from engine.inputs.design import make_design
+from engine.inputs.design import Method, make_design
 from engine.inputs.editing import restricted
 from engine.jobs import Job
 from engine.runs.interpretation import interpreting
 from engine.runs.options import ImportOptions
 from engine.runs.table import Table
-from engine.runs.writing import write_csv
-from engine.simulators.external.driver import Completed
+from engine.runs.writing import writing_csv
 from engine.simulators.external.execution import Execution
 from guiapp.pages.controls import button, column, panel, row, scrolling
 from guiapp.pages.runs.grid import Grid
 from guiapp.pages.simulators.command import CommandForm
 from guiapp.pages.simulators.declaring import DeclaringTab
 from guiapp.pages.simulators.dialog import SimulatorDialog
-from guiapp.pages.simulators.running import RESUMABLE, outcome_of, running
+from guiapp.pages.simulators.running import RESUMABLE, running
 from guiapp.project.setups import Design, OwnSimulator, Setups
 from guiapp.window import dialogs
 from guiapp.window.shell import Shell
@@ -29,6 +29,8 @@ from guiapp.window.widgets.buttons import PrimaryButton
 from guiapp.window.widgets.form import RecordForm
 from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
+
+_KEYS = QKeySequence.StandardKey
 
 
 class OwnSimulatorDialog(SimulatorDialog):
@@ -45,6 +47,11 @@ class OwnSimulatorDialog(SimulatorDialog):
         self.execution.edited.connect(lambda record, step: self._change(step, execution=record))
         self.command.edited.connect(lambda command: self._change("Change the command", command=command))
         self.execution.editors["timeout"].setPlaceholderText("None")
+        self.design.editors["method"].setItemText(get_args(Method).index("lhs"), "Latin hypercube")
+        history = self.document.history
+        for action, key in (history.createUndoAction(self), _KEYS.Undo), (history.createRedoAction(self), _KEYS.Redo):
+            action.setShortcuts(key)
+            self.addAction(action)
         self.tabs.addTab(self.inputs, "1  Inputs")
         preview = column(self.note, (self.grid, 1))
         self.tabs.addTab(panel(row(scrolling(column(self.design, None), 48), (preview, 1)), 9), "2  Design")
@@ -67,7 +74,7 @@ class OwnSimulatorDialog(SimulatorDialog):
         own = self.own
         if path := dialogs.file_to_save(self, "Export the design", "design.csv", "CSV (*.csv)"):
             advice = "Run each row, add the outputs as further columns, and open the file."
-            self.start(lambda: write_csv(_design(own), path), lambda _: self.saved(path, advice))
+            self.start(lambda: writing_csv(_design(own), path), lambda _: self.saved(path, advice))
 
     def run(self, afresh: bool = False) -> None:
         if not self.command.commit() or not self.own.command:
@@ -76,11 +83,11 @@ class OwnSimulatorDialog(SimulatorDialog):
         elif self.may_replace_runs():
             self.start(partial(_running, self.own, afresh), partial(self._keep, self.own), RESUMABLE, self._fail)
 
-    def _keep(self, own: OwnSimulator, found: tuple[Completed, Table]) -> None:
-        completed, table = found
+    def _keep(self, own: OwnSimulator, found: tuple[Table, str]) -> None:
+        table, outcome = found
         declared = restricted(own.inputs, [each.name for each in table.with_role("input")])
         self.replace_runs("Run the simulator", table, declared, Setups(own=self.own))
-        self.banner.tell("warning" if completed.failures else "good", outcome_of(completed), ("Analyse", self._analyse))
+        self.banner.tell("warning" if table.failures else "good", outcome, ("Analyse", self._analyse))
 
     def _fail(self, message: str) -> None:
         about_journal = "journal" in message or message.startswith("Every run failed")
@@ -114,6 +121,6 @@ def _design(own: OwnSimulator) -> Table:
     return make_design(own.inputs, own.design.runs, own.design.method, own.design.replicates, own.design.seed)
 
 
-def _running(own: OwnSimulator, afresh: bool) -> Job[tuple[Completed, Table]]:
-    completed = yield from running(own, _design(own), afresh)
-    return completed, (yield from interpreting(completed.table, ImportOptions()))
+def _running(own: OwnSimulator, afresh: bool) -> Job[tuple[Table, str]]:
+    runs, outcome = yield from running(own, _design(own), afresh)
+    return (yield from interpreting(runs, ImportOptions())), outcome

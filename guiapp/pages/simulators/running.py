@@ -1,21 +1,22 @@
 """Running a design with the project's command. Each design has a journal, so running it again resumes it."""
 
 import time
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.jobs import Job
 from engine.runs.table import Table
-from engine.runs.wording import counted
-from engine.runs.writing import write_csv
-from engine.simulators.external.driver import Completed, run_design
+from engine.runs.wording import counted, numbered
+from engine.runs.writing import writing_csv
+from engine.simulators.external.driver import run_design
 from engine.simulators.external.plan import Plan
 from guiapp.project.setups import OwnSimulator
 
 JOURNALS = "stochsense-runs"
 RESUMABLE = "The finished runs are kept: running the same design again makes only the rest."
-_FAILURES_SHOWN = 3
+_REASONS_SHOWN, _LONGEST_REASON = 4, 200
 
 
 def journal_of(own: OwnSimulator, design: Table) -> Path:
@@ -26,8 +27,8 @@ def journal_of(own: OwnSimulator, design: Table) -> Path:
     return folder / JOURNALS / Plan(design, 0).fingerprint[:12]
 
 
-def running(own: OwnSimulator, design: Table, afresh: bool = False) -> Job[Completed]:
-    """The results are also left in the journal's folder. Starting `afresh` sets an earlier journal aside."""
+def running(own: OwnSimulator, design: Table, afresh: bool = False) -> Job[tuple[Table, str]]:
+    """The runs, and what to say of them. Starting `afresh` sets an earlier journal aside."""
     journal = journal_of(own, design)
     assert own.command
     if afresh and journal.exists():
@@ -36,20 +37,23 @@ def running(own: OwnSimulator, design: Table, afresh: bool = False) -> Job[Compl
         except OSError as error:
             raise InputError(f"Cannot set {journal} aside: {error.strerror}. Move or delete it.") from error
     completed = yield from run_design(design, own.command, journal, own.execution)
+    reasons = _reasons(completed.failures)
     if len(completed.failures) == design.runs:
-        raise InputError(f"Every run failed. {failures_of(completed)}\nEach run's files are in {journal / 'runs'}.")
-    write_csv(completed.table, journal / "runs.csv")
-    kept = f"The runs and their files are also in {journal}."
-    return replace(completed, table=replace(completed.table, warnings=(*completed.table.warnings, kept)))
+        raise InputError("\n".join([f"Every run failed. Each one's files are in {journal / 'runs'}.", *reasons]))
+    yield from writing_csv(completed.table, journal / "runs.csv")
+    notes = (*reasons, *completed.table.warnings)
+    resumed = f", {completed.resumed:,} of them earlier" * bool(completed.resumed)
+    failed = f"{len(completed.failures):,}" if completed.failures else "none"
+    summary = (
+        f"Made {counted(design.runs, 'run')}{resumed}; {failed} failed. They and their files are kept in {journal}."
+    )
+    return replace(completed.table, warnings=notes), "\n".join([summary, *notes])
 
 
-def failures_of(completed: Completed) -> str:
-    reasons = [f"Run {row} {reason[:200]}" for row, reason in list(completed.failures.items())[:_FAILURES_SHOWN]]
-    return "".join(f"\n{reason}" for reason in reasons)
-
-
-def outcome_of(completed: Completed) -> str:
-    resumed = f", {completed.resumed:,} of them made earlier" * bool(completed.resumed)
-    failed = f"{len(completed.failures):,} failed" if completed.failures else "none failed"
-    summary = f"{counted(completed.table.runs, 'run')} are in the project{resumed}; {failed}."
-    return " ".join([summary, *completed.table.warnings]) + failures_of(completed)
+def _reasons(failures: dict[int, str]) -> list[str]:
+    """The commonest, each with its rows."""
+    rows = defaultdict(list)
+    for row, reason in failures.items():
+        rows[reason[:_LONGEST_REASON]].append(row)
+    commonest = sorted(rows, key=lambda reason: -len(rows[reason]))[:_REASONS_SHOWN]
+    return [f"In the design, {numbered('row', rows[reason])} {reason}" for reason in commonest]
