@@ -35,6 +35,8 @@ class _Design:
     exclusions: tuple[Exclusion, ...]
     warnings: tuple[str, ...]
 
+_MOST_CLASSES = 50
+
 
 class Screen:
     """Makes one sample after another from the same inputs and filters."""
@@ -127,13 +129,13 @@ def _kept(column: Column, keep: Array) -> Column:
 
 
 def _numeric(output: Column) -> Column:
-    """Two categories make a yes/no output. More have no order, and so no distribution function."""
-    if len(output.levels) > 2:
+    """Two categories make a yes/no output. More stay classes, of which each needs several runs."""
+    if len(output.levels) > max(2, min(_MOST_CLASSES, len(output.values) // 10)):
         raise InputError(
-            f"The output {quoted(output.name)} holds {len(output.levels):,} categories. Analyse one at a time, with "
-            f"a derived output such as `{output.name}` == {quoted(output.levels[0])}."
+            f"The output {quoted(output.name)} holds {len(output.levels):,} categories, too many for these runs. "
+            f"Analyse one at a time, with a derived output such as `{output.name}` == {quoted(output.levels[0])}."
         )
-    return replace(output, kind="discrete") if output.kind == "category" else output
+    return replace(output, kind="discrete") if 0 < len(output.levels) <= 2 else output
 
 
 def _design_points(inputs: Sequence[Column]) -> Array:

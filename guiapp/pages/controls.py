@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -25,7 +26,8 @@ Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a number is i
 
 
 def button(text: str, action: Callable[[], object], tip: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False, toolTip=tooltip(tip))
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tooltip(tip))
     made.clicked.connect(lambda: action())
     return made
 
@@ -54,7 +56,9 @@ def panel(layout: QLayout, margin: int = 0) -> QWidget:
 
 
 def scrolling(layout: QLayout, width: int = 0) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(panel(layout))
     for part in area.viewport(), area.widget():
         part.setAutoFillBackground(False)  # type: ignore[union-attr]
@@ -87,7 +91,8 @@ class Chooser(QComboBox):
     """One of some names, however long they are."""
 
     def __init__(self, name: str = "") -> None:
-        super().__init__(accessibleName=name, minimumContentsLength=10)
+        super().__init__(minimumContentsLength=10)
+        self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def set_names(self, names: Sequence[str], default: int = 0) -> None:
@@ -111,20 +116,26 @@ class Lines(QListWidget):
         self.setSpacing(1)
         self.lines: list[str] = []
 
-    def set_lines(self, lines: Sequence[str], tips: Sequence[str] = ()) -> None:
+    def set_lines(self, lines: Sequence[str]) -> None:
         """Without a signal. The current row stays if it can."""
-        if list(lines) == self.lines and not tips:
+        if list(lines) == self.lines:
             return
         with QSignalBlocker(self):
             current = self.currentRow()
-            if len(lines) != len(self.lines):
+            if len(lines) == len(self.lines):
+                for item, line in zip(self.every_item(), lines, strict=True):
+                    item.setText(line)
+            else:
                 self.clear()
                 self.addItems(lines)
                 self.setCurrentRow(min(current, len(lines) - 1))
             self.lines = list(lines)
-            for item, line, tip in zip(self.every_item(), lines, tips or lines, strict=True):
-                item.setText(line)
-                item.setToolTip(tooltip(tip))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and (item := self.itemAt(event.pos())):
+            QToolTip.showText(event.globalPos(), tooltip(item.text()), self)
+            return True
+        return super().viewportEvent(event)
 
     def every_item(self) -> list[QListWidgetItem]:
         return [self.item(index) for index in range(self.count())]

@@ -33,7 +33,8 @@ class LawEditor(QWidget):
         self.form: RecordForm | None = None
         self._values: Array | None = None
         self.family, self.banner = Chooser(), Banner()
-        self.table = QTableWidget(0, 2, accessibleName="Levels")
+        self.table = QTableWidget(0, 2)
+        self.table.setAccessibleName("Levels")
         self._hint = Label("Type in the last row to add one. Empty a row to remove it.", "muted")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()

@@ -33,10 +33,11 @@ class InputsPage(Page):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
+        document = self.document
         self.distribution: InputDistribution | None = None
         self.worker, self.filer = Worker(self), Worker(self)
         self.summary, self.banner, self.file_error, self.tabs = ElidedLabel(), Banner(), Banner(), QTabWidget()
-        self.marginals, self.dependence, self.sets = (tab(self.document) for tab in (Marginals, DependenceTab, Sets))
+        self.marginals, self.dependence, self.sets = Marginals(document), DependenceTab(document), Sets(document)
         for name, tab in ("Distributions", self.marginals), ("Dependence", self.dependence), ("Groups", self.sets):
             self.tabs.addTab(tab, name)
         self.reset = button("Recognise All", partial(self._declare, "Recognise all inputs", Declared()))

@@ -28,7 +28,8 @@ class Formulas(QWidget):
         self.derived, self.filters = Removable("Derived outputs"), Removable("Filters")
         self.derived_error, self.filter_error = Banner(), Banner()
         self.name = QLineEdit(placeholderText="unsafe")
-        self.formula = QLineEdit(placeholderText="drift > 0.02", accessibleName="Formula")
+        self.formula = QLineEdit(placeholderText="drift > 0.02")
+        self.formula.setAccessibleName("Formula")
         self.condition = QLineEdit(placeholderText="load >= 10")
         for field, add in (self.name, self.derive), (self.formula, self.derive), (self.condition, self.add_filter):
             field.returnPressed.connect(add)
@@ -101,8 +102,9 @@ class Formulas(QWidget):
         document = self._document
 
         def keep(_: None) -> None:
-            for widget in banner, *fields:
-                widget.clear()
+            banner.clear()
+            for field in fields:
+                field.clear()
             document.change_settings(step, {"selection": change(document.settings.selection)})
 
         if table := document.table:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
@@ -81,8 +81,8 @@ class Grid(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         across, down, letters = self.horizontalHeader(), self.verticalHeader(), self.fontMetrics()
-        for header in across, down:  # a header that shows the selection asks about every cell of it
-            header.setHighlightSections(False)
+        for header in across, down:  # a header that shares the selection asks about every cell of it
+            header.setSelectionModel(QItemSelectionModel(self.runs, header))
             header.setSectionsClickable(False)
         self.runs.modelReset.connect(self._fit_names)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

@@ -1,5 +1,7 @@
 """Choosing the outputs to analyse."""
 
+from itertools import groupby
+
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
 
 from engine.runs.selection import FAILURE, Selection
@@ -32,9 +34,10 @@ class OutputList(Lines):
             if names != self.names:
                 self._fill(names)
             wanted = QItemSelection()
-            for place, name in enumerate(names):
-                if name in chosen:
-                    wanted.select(*[self.model().index(place, 0)] * 2)
+            for is_chosen, stretch in groupby(range(len(names)), lambda place: names[place] in chosen):
+                if is_chosen:
+                    places = list(stretch)
+                    wanted.select(self.model().index(places[0], 0), self.model().index(places[-1], 0))
             self.selectionModel().select(wanted, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _fill(self, names: list[str | None]) -> None:

@@ -149,8 +149,10 @@ class RunsPage(Page):
         exclusions = sample.exclusions if sample else table.failures
         files = listed([source.name for source in table.sources], 2) or "Simulated runs"
         left_out = sum(len(each.runs) for each in exclusions)
-        facts = [counted(table.runs, "run"), table.failures and f"{table.failed_runs:,} failed"]
-        self.summary.setText(" · ".join(filter(None, [files, *facts, sample and counted(len(sample.inputs), "input")])))
+        facts = [counted(table.runs, "run"), f"{table.failed_runs:,} failed" if table.failures else ""]
+        self.summary.setText(
+            " · ".join(filter(None, [files, *facts, counted(len(sample.inputs), "input") if sample else ""]))
+        )
         notes = _notes(table, sample)
         self.notes.set_lines(notes or ["Nothing unusual was noticed in these runs."])
         self.tabs.setTabText(self.tabs.count() - 1, f"Notes ({len(notes)})" if notes else "Notes")

@@ -51,7 +51,8 @@ class Preview(QWidget):
         self.worker, self.note, self.meaning = Worker(self), Banner(), Meaning(editor)
         self.file, self.facts = Chooser(), Label(style="muted")
         self.file.activated.connect(self.refresh)
-        self.lines = QPlainTextEdit(readOnly=True, accessibleName="The file's first lines", tabChangesFocus=True)
+        self.lines = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.lines.setAccessibleName("The file's first lines")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.boxes: dict[str, QComboBox] = {name: Chooser() for name in _FIELDS}

@@ -61,11 +61,12 @@ class ColumnsModel(QAbstractTableModel):
 class Roles(QWidget):
     def __init__(self, editor: RunsEditor) -> None:
         super().__init__()
-        self.model, self.view = ColumnsModel(), QTableView(accessibleName="Columns")
+        self.model, self.view = ColumnsModel(), QTableView()
         self.role, self.kind = _choices(_ROLES), _choices(_KINDS)
         self.role.activated.connect(lambda index: editor.set_role(self._names(), _ROLES[index]))
         self.kind.activated.connect(lambda index: editor.set_kind(self._names(), _KINDS[index]))
         view, letter = self.view, self.fontMetrics().averageCharWidth()
+        view.setAccessibleName("Columns")
         view.setModel(self.model)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setAlternatingRowColors(True)
@@ -91,7 +92,8 @@ class Roles(QWidget):
         self._follow()
 
     def _selected(self) -> list[Column]:
-        blocks = self.view.selectionModel().selection()
+        selection = self.view.selectionModel().selection()
+        blocks = map(selection.at, range(selection.count()))
         return [self.model.columns[place] for block in blocks for place in range(block.top(), block.bottom() + 1)]
 
     def _names(self) -> list[str]:

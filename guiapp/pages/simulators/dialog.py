@@ -24,7 +24,8 @@ class SimulatorDialog(QDialog):
     """It leaves the window usable, and closes when another project is opened."""
 
     def __init__(self, shell: Shell, title: str) -> None:
-        super().__init__(shell, windowTitle=title)
+        super().__init__(shell)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.shell, self.document, self.runner = shell, shell.document, Worker(self)

@@ -49,7 +49,12 @@ class GroundMotionDialog(SimulatorDialog):
         super().__init__(shell, "Near-Fault Ground Motion")
         self.settings = self.document.project.setups.ground_motion or GroundMotion()
         self.study = Study(model=self.document.settings.model)
-        kinds = {"study": Study, "scenario": Scenario, "oscillator": Oscillator, "motion": GroundMotion}
+        kinds: dict[str, type[Record]] = {
+            "study": Study,
+            "scenario": Scenario,
+            "oscillator": Oscillator,
+            "motion": GroundMotion,
+        }
         self.forms = {name: RecordForm(kind, described=False) for name, kind in kinds.items()}
         self.forms["study"].edited.connect(self._set_study)
         self.forms["scenario"].edited.connect(lambda record, _: self.change(scenario=record))
@@ -57,8 +62,9 @@ class GroundMotionDialog(SimulatorDialog):
         self.forms["motion"].edited.connect(lambda record, _: self.change(**dict(record) | {"inputs": self._ticked()}))
         self.inputs, self.note, self.plot, self.drawer = Ticks("Inputs of interest"), Banner(), Plot(), Worker(self)
         self.inputs.itemChanged.connect(lambda: self.change(inputs=self._ticked()))
-        self.run, self.component = QSpinBox(minimum=1, keyboardTracking=False), Chooser("Component")
+        self.run, self.component = QSpinBox(minimum=1), Chooser("Component")
         self.component.set_names(["Along the pulse", "Across the pulse"])
+        self.run.setKeyboardTracking(False)
         self.run.valueChanged.connect(self._draw)
         self.component.activated.connect(self._draw)
         self.recorded, self.calibration = RecordedTab(), CalibrationTab()

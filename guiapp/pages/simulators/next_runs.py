@@ -41,7 +41,8 @@ class NextRunsDialog(SimulatorDialog):
         self.forecast: Forecast | None = None
         self.batch: Table | None = None
         self.forecaster, self.proposer = Worker(self), Worker(self)
-        self.count = QSpinBox(minimum=1, maximum=MOST_RUNS, singleStep=50, keyboardTracking=False)
+        self.count = QSpinBox(minimum=1, maximum=MOST_RUNS, singleStep=50)
+        self.count.setKeyboardTracking(False)
         self.output, self.how, self.empty = Chooser(), Label(style="muted"), EmptyState()
         self.curves, self.widths, self.places, self.grid = Plot(), TableView(), Plot(), Grid("The batch")
         self.count.valueChanged.connect(self._propose)
