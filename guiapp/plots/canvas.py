@@ -18,7 +18,7 @@ from guiapp.plots.scale import fitting
 from guiapp.window.widgets.text import tooltip
 
 _TURN = 0.02  # seconds of drawing between events
-_NARROWEST, _LOWEST, _LOWEST_ALONE = 14, 9.5, 7  # a panel's size, in lines of text
+_NARROWEST, _LOWEST, _LOWEST_ALONE = 14, 8, 7  # a panel's size, in lines of text
 
 
 class Canvas(pg.GraphicsView):
@@ -26,7 +26,7 @@ class Canvas(pg.GraphicsView):
         self.panels: list[Panel] = []
         self._charts: Sequence[Chart] = ()
         self._columns, self._titled, self._palette = 1, False, LIGHT
-        self._pending: Iterator[None] = iter(())
+        self._pending: Iterator[bool] = iter(())
         super().__init__()
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._draw_some)
@@ -36,40 +36,46 @@ class Canvas(pg.GraphicsView):
     def show_charts(self, charts: Sequence[Chart], columns: int, titled: bool, palette: Palette) -> None:
         self._charts, self._columns, self._titled, self._palette = charts, columns, titled, palette
         self.setBackground(palette.paper)
-        self._redraw()
+        self._begin()
 
     def finish(self) -> None:
         """Draw at once whatever is waiting."""
-        for _ in self._pending:
+        while next(self._pending, False):
             pass
 
-    def _redraw(self) -> None:
-        charts, metrics = self._charts, QFontMetricsF(self.font())
-        columns = max(1, min(self._columns, len(charts), int(self.width() / (_NARROWEST * metrics.height()))))
-        rows, width = max(1, math.ceil(len(charts) / columns)), self.width() / columns
-        margins = [Margins(chart, fitting(chart, "y"), width, metrics, self._titled) for chart in charts]
-        left, bottom = (max((getattr(each, side) for each in margins), default=0) for side in ("left", "bottom"))
-        margins = [replace(each, least_left=left, least_bottom=bottom) for each in margins]
-        lowest = (_LOWEST if self._titled else _LOWEST_ALONE) * metrics.height()
-        self.setMinimumHeight(math.ceil(rows * max([lowest, *(each.least_height for each in margins)])))
-        self._pending = self._drawing(margins, columns, self.height() / rows)
-        self._draw_some()
+    def _begin(self) -> None:
+        self._pending = self._steps()
+        self._timer.start()
 
     def _draw_some(self) -> None:
         due = time.monotonic() + _TURN
-        if self.isVisible() and any(time.monotonic() > due for _ in self._pending):
-            self._timer.start()
+        while self.isVisible() and next(self._pending, False):
+            if time.monotonic() > due:
+                self._timer.start()
+                return
 
-    def _drawing(self, margins: Sequence[Margins], columns: int, height: float) -> Iterator[None]:
-        while len(self.panels) > len(margins):
+    def _steps(self) -> Iterator[bool]:
+        charts, metrics, margins = self._charts, QFontMetricsF(self.font()), []
+        columns = max(1, min(self._columns, len(charts), int(self.width() / (_NARROWEST * metrics.height()))))
+        rows, width, left, bottom = max(1, math.ceil(len(charts) / columns)), self.width() / columns, 0.0, 0.0
+        for chart in charts:
+            margins.append(each := Margins(chart, fitting(chart, "y"), width, metrics, self._titled))
+            left, bottom = max(left, each.left), max(bottom, each.bottom)
+            yield True
+        lowest = (_LOWEST if self._titled else _LOWEST_ALONE) * metrics.height()
+        self.setMinimumHeight(math.ceil(rows * max([lowest, *(each.least_height for each in margins)])))
+        yield True  # if that resized the canvas, other steps have taken the place of these
+        while len(self.panels) > len(charts):
             self.panels.pop().remove()
-            yield
+            yield True
         for number, each in enumerate(margins):
             if number == len(self.panels):
                 self.panels.append(Panel(self.scene()))
-            area = QRectF(number % columns * each.width, number // columns * height, each.width, height)
-            self.panels[number].draw(each, area, self._palette, self.font())
-            yield
+            height = self.height() / rows
+            area = QRectF(number % columns * width, number // columns * height, width, height)
+            aligned = replace(each, least_left=left, least_bottom=bottom)
+            self.panels[number].draw(aligned, area, self._palette, self.font())
+            yield True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -78,7 +84,7 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._charts and event:
-            self._redraw()
+            self._begin()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the page; with Ctrl it zooms."""

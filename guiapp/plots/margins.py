@@ -36,7 +36,7 @@ class Margins:
     @cached_property
     def _names_width(self) -> float:
         if self.chart.y.categories:
-            return min(self._widest(self.chart.y.categories), 0.33 * self.width)
+            return min(self._widest(self.chart.y.categories), 0.33 * self.width, 20 * self._line)
         return max(self._widest(tuple(text for _, text in self.y.ticks(10))), 2 * self._line)
 
     @cached_property
@@ -59,7 +59,7 @@ class Margins:
 
     @property
     def _ticks_above(self) -> bool:
-        return len(self.chart.y.categories) > _MANY_ROWS and not self.chart.x.categories
+        return len(self.chart.y.categories) > _MANY_ROWS
 
     @property
     def top(self) -> float:
@@ -108,9 +108,11 @@ class Margins:
                 at = inner.left() + share * inner.width()
                 if self._slanted_width:
                     texts.append(Text(at + 4, inner.bottom() + 5, text, colour, "left", -_SLANT))
-                    continue
-                rows = [inner.bottom() + 4 + line / 2, inner.top() - 2 - line / 2][: 1 + self._ticks_above]
-                texts += [Text(at, row, text, colour) for row in rows]
+                else:
+                    texts.append(Text(at, inner.bottom() + 4 + line / 2, text, colour))
+                if self._ticks_above:
+                    room = inner.width() / (len(chart.x.categories) or 1) - 2
+                    texts.append(Text(at, inner.top() - 2 - line / 2, elided(text, room, self.metrics), colour))
         for value, text in self.y_ticks(y, inner.height()):
             if -1e-6 <= (share := float(y.shares(value))) <= 1 + 1e-6:
                 texts.append(Text(inner.left(), inner.bottom() - share * inner.height(), text, colour, "left"))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 GAP = 6  # pixels between a point and a text beside it
+_REACH = 400  # pixels that a turned text may extend above or below its point
 
 
 class Text(NamedTuple):
@@ -30,6 +31,7 @@ class Texts(QGraphicsItem):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self.texts: Sequence[Text] = ()
         self._font, self._bounds = QFont(), QRectF()
 
@@ -44,7 +46,9 @@ class Texts(QGraphicsItem):
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         transform, bold = painter.transform(), QFont(self._font)
         bold.setBold(True)
-        for text in self.texts:
+        exposed = transform.mapRect(option.exposedRect).adjusted(0, -_REACH, 0, _REACH)
+        top, bottom, stretch, shift = exposed.top(), exposed.bottom(), transform.m22(), transform.dy()
+        for text in (text for text in self.texts if top <= text.y * stretch + shift <= bottom):
             painter.resetTransform()
             painter.translate(transform.map(QPointF(text.x, text.y)))
             painter.rotate(text.angle)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
 from engine.arrays import Array
 from engine.runs.table import Column
+from guiapp.pages.slider import Slider
 from guiapp.window.widgets.numbers import NumberEdit
 from guiapp.window.widgets.text import ElidedLabel
 
@@ -29,7 +30,7 @@ class Dial(QWidget):
         super().__init__()
         self.reach, self.value, name = reach, reach.typical, reach.column.name
         self.field, self.list = NumberEdit(), QComboBox(accessibleName=name, minimumContentsLength=8)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(reach.values) - 1, accessibleName=name)
+        self.slider = Slider(len(reach.values) - 1, name)
         self.field.setAccessibleName(f"Value of {name}")
         self.field.setFixedWidth(6 * self.fontMetrics().height())
         self.list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

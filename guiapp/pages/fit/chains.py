@@ -9,7 +9,7 @@ from engine.fitting.convergence import MOST_RHAT
 from engine.fitting.fit import Sampled
 from engine.measures.catalogue import chosen
 from guiapp.findings.table import Table
-from guiapp.pages.fit.watching import OVERVIEW, PANELS, PARAMETERS, STARTING, Watch
+from guiapp.pages.fit.watching import COLUMNS, OVERVIEW, PANELS, PARAMETERS, STARTING, Watch
 from guiapp.pages.tabs import Tab
 from guiapp.plots import Plot
 from guiapp.window.widgets.table import TableView
@@ -18,9 +18,8 @@ from guiapp.window.worker import Worker
 
 _TRACES_MS, _DIAGNOSTICS_MS = 200, 1000  # between updates, so that watching takes little from the chains
 _LEGEND = (
-    f"R-hat compares the chains with one another: under {MOST_RHAT}, they agree. ESS is the number of independent "
-    "draws that they are worth. Only the measures have to converge; a count of terms or clusters may mix slowly "
-    "without harm. A blank means that the draws are too few, or do not vary."
+    f"Chains agree when R-hat is under {MOST_RHAT}. ESS is the number of independent draws that they are worth. "
+    "Parameters, and inputs with a trifling MI, may disagree without harm. A blank: too few draws, or all alike."
 )
 
 
@@ -73,7 +72,7 @@ class ChainsTab(Tab):
             self._watch = None
             self.is_new()
             self._diagnoser.cancel()
-            self._show_table(Table("Convergence", (), ()))
+            self._show_table(Table("Convergence", COLUMNS, ()))
             self.plot.compute(lambda: STARTING)
             return
         ranks = [str(n) for n in range(1 if subject in (OVERVIEW, PARAMETERS) else len(watch.inputs))]
@@ -103,5 +102,4 @@ class ChainsTab(Tab):
 
     def _show_table(self, table: Table) -> None:
         self.table.set_table(table)
-        if table.columns:
-            self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -19,10 +19,11 @@ from guiapp.findings.table import Cell, Table
 
 OVERVIEW, PARAMETERS = "overview", "parameters"
 PANELS, _MOST_ROWS = 6, 12
+COLUMNS = "Quantity", "ESS", "R-hat", "Agree"
 STARTING = "The chains are finding their starting points…"
 _CAPTION = (
-    "Chains that have converged overlap and show no drift. Each round doubles the sweeps in a step. "
-    "Measures are traced before their final correction, so they may differ slightly from the result."
+    "Each chain, step by step. Converged chains overlap and show no drift. Measures are traced before their last "
+    "correction, so they may differ a little from the result."
 )
 
 
@@ -61,7 +62,7 @@ class Watch:
             return STARTING
         sampled = max(map(len, self._figures["mi"])) if self._figures else 0
         end = warm_up + DRAWS * max(1, math.ceil(sampled / DRAWS))  # of this round, so that the axis stays still
-        axis = Axis("Step", limits=(0 if parameters else warm_up, end))
+        axis = Axis(limits=(0 if parameters else warm_up, end))
         subject = "Chains" if parameters else measure_label(self.subject if self.subject in MEASURES else "mi")
         return Panels(f"{subject} for {self.output}", [replace(chart, x=axis) for chart in charts], 2, _CAPTION)
 
@@ -69,9 +70,7 @@ class Watch:
         measures = converging(self._measures(self.first_rank, _MOST_ROWS), 0, self.kept)
         parameters = converging(self.history.parameters(), self.history.warm_up, self.kept)
         found = parameters | measures if self.subject == PARAMETERS else measures | parameters
-        return Table(
-            "Convergence", ("Quantity", "ESS", "R-hat", "Agree"), [_row(n, *each) for n, each in found.items()]
-        )
+        return Table("Convergence", COLUMNS, [_row(n, *each) for n, each in found.items()])
 
 
 def _row(name: str, rhat: float, ess: float) -> tuple[Cell, ...]:

@@ -2,11 +2,12 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.errors import InputError
 from engine.record import Record
+from guiapp.pages.slider import Slider
 from guiapp.window.widgets.form import RecordForm, title_of
 from guiapp.window.widgets.text import Label
 
@@ -26,7 +27,7 @@ class FieldEditor(QWidget):
         self._ends, self._log = ends or (0, 1), bool(ends and ends[0] > 0 and not self._whole)
         self.form = RecordForm(kind, [name], described=False)
         stops = round(self._ends[1] - self._ends[0]) if self._whole else _STOPS
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=stops, accessibleName=f"{self._title}, slider")
+        self.slider = Slider(stops, f"{self._title}, slider")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 4)
         column.setSpacing(3)

@@ -57,8 +57,8 @@ class MeasuresTab(Tab):
             editor.set_record(request)
         self.conditionals.refresh(sample.names if sample else ())
 
-    def _tick(self, key: str, wanted: bool) -> None:
-        present = self.document.settings.request.measures
+    def _tick(self, key: str, *_: bool) -> None:
+        present, wanted = self.document.settings.request.measures, self.boxes[key].isChecked()
         keys = [each for each in MEASURES if (wanted if each == key else each in present)]
         step = f"{'Add' if wanted else 'Remove'} {MEASURES[key].name}"
         self.document.change_settings(step, {"request": {"measures": keys}})

@@ -1,0 +1,19 @@
+"""A slider for pages that scroll."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+
+class Slider(QSlider):
+    """Until it has the focus, the wheel scrolls the page past it and changes nothing."""
+
+    def __init__(self, stops: int, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=stops, accessibleName=name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()

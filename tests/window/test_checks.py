@@ -1,0 +1,72 @@
+"""The Checks page."""
+
+from engine import analyze
+from engine.exploring.refitting import Variant
+from engine.result import Checks, Estimate
+from guiapp.charts.chart import Line
+from guiapp.pages.checks import verdicts
+from tests.window import tabs
+from tests.window.tabs import charts, layers
+
+tab = tabs.tab
+
+
+def test_cross_validation_takes_the_place_of_reweighting(with_analysis, tab, settle):
+    shown = tab("checks", "Held-out Runs")
+    assert shown.verdict.text().startswith("By reweighting") and shown.plot.figure
+    shown.start.click()
+    settle()
+    assert shown.verdict.text().startswith("By cross-validation") and not shown.start.isVisible()
+
+
+def test_a_check_can_be_cancelled_and_run_again(with_analysis, tab, settle):
+    shown = tab("checks", "Fewer Runs")
+    shown.start.click()
+    shown.cancel.click()
+    settle()
+    assert shown.plot.figure is None and shown.start.isEnabled()
+    shown.start.click()
+    settle()
+    assert layers(shown.plot, Line)[0].x.tolist() == [50, 100, 200] and "100 runs" in shown.verdict.text()
+
+
+def test_a_check_belongs_to_the_analysis_that_it_was_asked_of(with_analysis, tab, settle):
+    shown, document = tab("checks", "Other Priors"), with_analysis.document
+    first = document.entry
+    shown.start.click()
+    document.add_analysis(type(first.analysis)(**vars(first.analysis)))
+    settle()
+    assert shown.plot.figure is None
+    document.show_entry(first)
+    settle()
+    assert charts(shown.plot)[0].y.categories[:3] == ("As analysed", "Another seed", "Simpler trend")
+
+
+def test_a_check_that_cannot_run_says_why(with_analysis, tab, settle):
+    table = with_analysis.document.table
+    with_analysis.document.add_analysis(analyze({c.name: c.values[:40] for c in table.columns}, "y", model="direct"))
+    shown = tab("checks", "Fewer Runs")
+    shown.start.click()
+    settle()
+    assert shown.verdict.level == "error" and "too few runs" in shown.verdict.text()
+
+
+def test_each_held_out_fault_is_a_warning():
+    sound = Checks(held_out=500, calibration=[0.1] * 10, coverage=0.9, log_score_gain=0.5, direct_mi=())
+    faults = {"coverage": 0.6}, {"log_score_gain": -0.4}, {"calibration": [0.0, *[0.125] * 8, 0.0]}
+    assert not verdicts.held_out(sound, 0.03).warning
+    assert all(verdicts.held_out(sound.changed(fault), 0.03).warning for fault in faults)
+
+
+def test_disagreements_name_the_input(with_analysis, tab):
+    own = with_analysis.document.output
+    assert tab("checks", "Against Direct Estimates").verdict.level == "good"
+    large = Estimate(estimate=2, low=1.9, high=2.1)
+    inputs = *own.inputs[:3], own.inputs[3].changed({"measures": {"mi": large}})
+    other = own.changed({"inputs": inputs, "checks": {"direct_mi": (*own.checks.direct_mi[:3], large)}})
+    for finding in (
+        verdicts.against_direct(own.changed({"checks": other.checks}), declared=False),
+        verdicts.other_priors(own, [Variant("Another seed", own), Variant("Richer trend", other)]),
+        verdicts.fewer_runs(own, [Variant("100 runs", other)]),
+    ):
+        assert finding.warning and "x4" in finding.text and "seed" not in finding.text

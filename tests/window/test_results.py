@@ -1,0 +1,58 @@
+"""The Results page."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from engine import analyze
+from guiapp.charts.chart import Bars, Intervals, Line
+from tests.window import tabs
+from tests.window.tabs import charts, layers, offered
+
+hold, pick, tab = tabs.hold, tabs.pick, tabs.tab
+
+
+def test_the_chart_shows_the_chosen_measure_on_every_tab(with_analysis, tab, pick):
+    ranking, inputs = tab("results", "Ranking"), with_analysis.document.output.inputs
+    pick(ranking, "&Measure", "Borgonovo's delta")
+    found = sorted((each.measures["delta"] for each in inputs), key=lambda each: -each.estimate)
+    assert layers(ranking.plot, Intervals)[0].high.tolist() == [each.high for each in found]
+    assert "x2" in ranking.findings.toPlainText()
+    assert "delta" in tab("results", "Posterior").plot.figure.title
+
+
+def test_every_tab_has_something_to_show(with_analysis, visit, tab):
+    for title in offered(visit("results")):
+        shown = tab("results", title)
+        assert (
+            shown.view.model().rowCount() == 4 if title == "Tables" else shown.plot.figure or shown.plot.message.text()
+        )
+
+
+def test_interactions_can_be_asked_for_and_the_analyses_compared(with_analysis, tab, settle):
+    tab("results", "Interactions and Groups").banner.buttons[0].click()
+    settle()
+    assert "x1 × x3" in charts(tab("results", "Interactions and Groups").plot)[0].y.categories
+    assert [bars.name for bars in layers(tab("results", "Compare").plot, Bars)] == ["Analysis 2", "Analysis 1"]
+
+
+def test_a_direct_time_series_with_odd_names(hold, visit, tab, shell, settle):
+    a, b, noise = np.random.default_rng(0).standard_normal((3, 150))
+    steps = {f"y[t={t}]": (3 - t) * a + (t - 1) * b + 0.3 * noise for t in (1, 2, 3)}
+    hold(analyze({"<b>x</b>": a, "a&b": b} | steps, list(steps), model="direct"))
+    assert {"Over Time", "All Outputs"} <= set(offered(visit("results"))) and "Posterior" not in offered(shell.page)
+    (fading,) = layers(tab("results", "Over Time").plot, Line, "<b>x</b>")
+    assert fading.y[0] > fading.y[1] > fading.y[2]
+    assert charts(tab("results", "All Outputs").plot)[0].y.categories == tuple(steps)
+    ranking = tab("results", "Ranking")
+    assert ranking.findings.toPlainText().startswith("<b>x</b>")
+    shell.document.show_output("y[t=3]")
+    settle()
+    assert charts(ranking.plot)[0].y.categories[0] == "a&b"
+
+
+def test_the_tab_key_visits_controls_in_their_order_on_the_page(with_analysis, tab, qtbot):
+    ranking = tab("results", "Ranking")
+    ranking.window().activateWindow()
+    ranking.page.bar.tabBar().setFocus()
+    qtbot.keyClick(ranking.window().focusWidget(), Qt.Key.Key_Tab)
+    assert ranking.window().focusWidget() is ranking.choosers["&Measure"].combo
