@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.measures.catalogue import MEASURES
 from engine.result import OutputResult
+from engine.runs.wording import listed
 from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.findings.numbers import measure_label, point
@@ -79,7 +80,8 @@ def sets_chart(output: OutputResult, interactions: bool) -> Chart | None:
     if not sets:
         return None
     sets.sort(key=lambda item: sort_key(item.mi))
-    names, bars = [item.name for item in sets], [Bar(row, item.mi) for row, item in enumerate(sets)]
+    names = [f"{item.name} ({listed(item.inputs)})" if item.kind == "group" else item.name for item in sets]
+    bars = [Bar(row, item.mi) for row, item in enumerate(sets)]
     if interactions:
         caption = "What a pair tells beyond the sum of its two inputs. Below zero, the two tell partly the same."
         return interval_chart("Interactions", "Interaction information (nats)", names, bars, caption)

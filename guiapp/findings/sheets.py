@@ -4,6 +4,7 @@ import io
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
@@ -14,6 +15,7 @@ from guiapp.findings.table import Table, shown
 _SHEET_NAME_LENGTH = 31
 _WIDEST_COLUMN = 90  # characters
 _ROWS_PER_STEP = 500
+_MOST_ROWS = 2**20 - 1  # under a sheet's heading; a longer table continues on the next
 
 
 def save_tables(tables: Sequence[Table], path: str | Path) -> None:
@@ -37,6 +39,11 @@ def making_workbook(tables: Sequence[Table]) -> Job[bytes]:
     contents = io.BytesIO()
     book = Workbook(contents, {"in_memory": True})
     heading, wrapped = book.add_format({"bold": True, "bottom": 1}), book.add_format({"text_wrap": True})
+    tables = [
+        replace(table, rows=table.rows[start : start + _MOST_ROWS])
+        for table in tables
+        for start in range(0, max(1, len(table.rows)), _MOST_ROWS)
+    ]
     for place, table in enumerate(tables):
         sheet = book.add_worksheet(_sheet_name(table.title, [name.lower() for name in book.sheetnames]))
         sheet.freeze_panes(1, 0)

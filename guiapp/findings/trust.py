@@ -2,13 +2,11 @@
 
 import math
 
-from engine.fitting.convergence import MOST_RHAT, WATCHED
+from engine.fitting.convergence import MOST_RHAT
 from engine.result import OutputResult
 from guiapp.findings.numbers import Fixed, number, percent
-from guiapp.findings.order import size
+from guiapp.findings.order import influential
 from guiapp.findings.table import Table
-
-_TRIFLE = 0.003  # nats: the fit does not wait for an input below this
 
 
 def checks_table(output: OutputResult) -> Table:
@@ -17,7 +15,7 @@ def checks_table(output: OutputResult) -> Table:
     assert checks
     chance = 1.96 * math.sqrt(0.9 * 0.1 / checks.held_out)
     rows = [
-        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, small Monte Carlo error"),
+        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, unless the chains differ by a trifle"),
         (
             "Held-out coverage",
             f"{percent(checks.coverage)} of {checks.held_out:,} runs are inside their 90% predictive interval",
@@ -33,10 +31,12 @@ def checks_table(output: OutputResult) -> Table:
 
 
 def _convergence(output: OutputResult) -> str:
-    inputs = [each for each in output.inputs if size(each.measures["mi"]) > _TRIFLE]
-    watched = [each.measures[key] for each in inputs for key in WATCHED]
-    text = "Converged" if output.converged else "Not converged"
-    if figures := [(found.rhat, found.ess) for found in watched if found.rhat and found.ess]:
+    text, estimates = (
+        "Converged" if output.converged else "Not converged",
+        [e.measures["mi"] for e in influential(output)],
+    )
+    if figures := [(found.rhat, found.ess) for found in estimates if found.rhat and found.ess]:
         rhats, sizes = zip(*figures, strict=True)
-        text += f": R-hat up to {max(rhats):.3f}, with at least {min(sizes):,.0f} effective draws"
+        text += f". The influential inputs' MI has R-hat up to {max(rhats):.2f} and {min(sizes):,.0f} effective draws"
+        text += " or more" * (len(figures) > 1)
     return text

@@ -32,10 +32,10 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
 def sources_table(table: runs.Table) -> Table:
     rows = []
     for source in table.sources:
-        rows += [("Appended file" if source.appended else "File", source.name), ("SHA-256", source.sha256)]
+        rows += [("Appended" if source.appended else "File", source.name), ("SHA-256", source.sha256)]
         rows.append(("Read as", ", ".join(filter(None, _form(source)))))
-    if not rows:
-        rows = [("Source", "The runs were not read from a file."), ("SHA-256 of the values", _digest(table))]
+    if not rows or table.sources[0].appended:
+        rows[:0] = [("Source", "Runs that were not read from a file"), ("SHA-256 of all values", _digest(table))]
     return Table("Data", ("Item", "Value"), [*rows, ("Runs", f"{table.runs:,}, of which {table.failed_runs:,} failed")])
 
 
@@ -43,7 +43,7 @@ def _form(source: runs.Source) -> Iterator[str]:
     yield from (source.exporter, source.sheet and f"sheet {source.sheet}", source.encoding.replace("_", "-"))
     yield source.separator and f"separated by {_SEPARATORS.get(source.separator, source.separator)}"
     yield "decimal comma" if source.decimal == "," else ""
-    yield f"header on line {source.header_line}" if source.header_line else "no header"
+    yield f"header on line {source.header_line}" if source.header_line else ""
     yield counted(source.rows, "row")
 
 
@@ -86,7 +86,7 @@ def distributions(analysis: Analysis, output: OutputResult, notes: Container[str
     if output.model == "direct":
         yield "Direct estimates describe the inputs as they were run, dependence included."
     else:
-        yield "The measures describe a world in which the inputs vary as below. Other distributions give other figures."
+        yield "The measures describe a world in which the inputs vary as below. Other distributions give other numbers."
     table = inputs_table(analysis, output)
     caption = f"From the runs used for {output.name}." if len(analysis.result.outputs) > 1 else ""
     yield replace(table, rows=table.rows[:MOST_ROWS], caption=caption)

@@ -1,4 +1,4 @@
-"""What was found: the opening of a report, and the figures in full."""
+"""What was found: the opening of a report, and the numbers in full."""
 
 from collections.abc import Iterator, Sequence
 
@@ -27,7 +27,7 @@ def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
     if len(outputs) < len(result.outputs):
         yield (
             f"The rest of this report goes into {len(outputs)} of the {len(result.outputs):,} outputs: "
-            f"{listed([output.name for output in outputs])}. The report as .xlsx holds the figures for every output. "
+            f"{listed([output.name for output in outputs])}. The report as .xlsx holds the numbers for every output. "
             "For another output's charts, analyse it by itself."
         )
     for output in outputs:

@@ -46,7 +46,7 @@ def _effort(analysis: Analysis) -> str:
 
     fits, chains = analysis.fits.values(), analysis.study.settings.sampling.chains
     rounds, draws = between([fit.rounds for fit in fits], "round"), between([len(fit.draws) for fit in fits], "draw")
-    return f"Here {chains} chains ran for {rounds}, and the figures rest on {draws}."
+    return f"Here {chains} chains ran for {rounds}, and the numbers rest on {draws}."
 
 
 def _priors_table(priors: Record) -> Table:

@@ -21,7 +21,7 @@ def composing(analysis: Analysis) -> Job[Document]:
         "Findings": list(findings.opening(analysis, outputs)),
         "Can it be trusted?": list(trust.section(analysis, outputs, on_inputs)),
         "How the leading inputs act": (yield from effects.section(analysis, outputs, fits)),
-        "The figures in full": list(findings.in_full(analysis, outputs)),
+        "The numbers in full": list(findings.in_full(analysis, outputs)),
         "Data": list(data.section(analysis, outputs)),
         "Input distributions": list(data.distributions(analysis, outputs[0], on_inputs)),
         "Method": list(method.section(analysis)),

@@ -9,6 +9,7 @@ import tomli_w
 
 from engine.analysis import Analysis
 from engine.runs.options import ImportOptions
+from engine.runs.proposed import MARK
 from engine.runs.table import Table
 from engine.runs.wording import number_text
 from engine.study import Settings
@@ -30,7 +31,7 @@ def section(analysis: Analysis) -> Iterator[Block]:
             f"this analysis is the current one, save the project as {PROJECT_FILE}. Then run:"
         )
     yield Code(shlex.join(["stochsense", "analyze", *words, "--report", "repeated.html"]))
-    yield f"With Stochsense {version}, that gives the same figures on any number of cores. " + (
+    yield f"With Stochsense {version}, that gives the same numbers on any number of cores. " + (
         "Settings that are not listed have their defaults."
         if from_files
         else "These settings differ from the defaults:"
@@ -58,7 +59,7 @@ def _on_one_line(array: re.Match[str]) -> str:
 def _files_suffice(table: Table) -> bool:
     """Whether every run came from a file, and the command line can say how the files were read."""
     sources, options = table.sources, table.options
-    if not table.raw or not sources or sources[0].appended:
+    if not table.raw or not sources or sources[0].appended or MARK in table:
         return False
     all_read = sources[-1].rows_before + sources[-1].rows == len(table.raw.columns[0].values)
     named = len({source.name for source in sources}) == len(sources) and all(s.encoding or s.sheet for s in sources)

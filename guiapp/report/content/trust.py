@@ -32,16 +32,19 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult], elsewhere: Cont
     result = analysis.result
     yield _verdict(result.outputs)
     yield from {"direct": [_DIRECT], "thesis": [_THESIS]}.get(result.model, [])
-    if len(result.outputs) > 1:
+    several, output = len(result.outputs) > 1, outputs[0]
+    if several:
         yield from _every_output(result.outputs)
-        yield from _calibrations(outputs)
-    elif (output := outputs[0]).checks:
+    elif output.checks:
         yield checks_table(output)
+    notes = by_text(outputs, lambda output: [note for note in output.notes if note not in elsewhere])
+    yield from bullets([note if len(n) == len(outputs) else f"For {listed(n)}: {note}" for note, n in notes.items()])
+    if several:
+        yield from _calibrations(outputs)
+    elif output.checks:
         yield calibration_chart(output.checks)
         yield direct_chart(output, _MOST_COMPARED)
         yield trace_panels(output, analysis.fits[output.name])
-    notes = by_text(outputs, lambda output: [note for note in output.notes if note not in elsewhere])
-    yield from bullets([note if len(n) == len(outputs) else f"For {listed(n)}: {note}" for note, n in notes.items()])
 
 
 def _calibrations(outputs: Sequence[OutputResult]) -> Iterator[Block]:
@@ -55,7 +58,7 @@ def _verdict(outputs: Sequence[OutputResult]) -> str:
     warnings = {warning for output in outputs for warning in output.warnings}
     unsettled, text = sum(not output.converged for output in outputs), ""
     if any(output.checks for output in outputs):
-        some = f" for {unsettled:,} of the {len(outputs):,} outputs" if len(outputs) > 1 else ""
+        some = f" for {unsettled:,} of the {len(outputs):,} outputs" if unsettled < len(outputs) else ""
         text = f"The chains have not converged{some}. " if unsettled else "The chains have converged. "
     if not warnings:
         return text + "No check raised a warning."

@@ -16,6 +16,7 @@ from guiapp.report.fonts import visible
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _PREVIEW_WIDTH = 720  # pixels
+_SHORT_CELL = 20  # letters; it is kept on one line
 
 
 class Preview(NamedTuple):
@@ -82,7 +83,8 @@ def _table(table: Table) -> str:
     sides = ["right" if numeric else "left" for numeric in table.numeric()]
 
     def row(tag: str, cells: Sequence[str]) -> str:
-        tagged = (f'<{tag} align="{side}">{_text(cell)}</{tag}>' for side, cell in zip(sides, cells, strict=True))
+        wraps = (' class="short"' * (tag == "td" and len(cell) <= _SHORT_CELL) for cell in cells)
+        tagged = (f'<{tag} align="{s}"{w}>{_text(c)}</{tag}>' for s, w, c in zip(sides, wraps, cells, strict=True))
         return f"<tr>{''.join(tagged)}</tr>\n"
 
     body = "".join(row("td", cells) for cells in table.shown())
