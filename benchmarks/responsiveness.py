@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 STALL, CANCEL, VISIBLE = 0.1, 0.5, 1.5
@@ -114,6 +115,7 @@ def script(watch, folder, launched):
     shell.frames["start"].page.examples["Near-fault ground motion"].click()
     yield lambda: getattr(shell.analyser.progress, "history", None)
     yield from cancel(watch, shell, "fitting")
+    document.change_settings("Shorten the fit", {"sampling": {"most_rounds": 1}})
     shell.analyser.analyse()
     yield idle()
     leading = sorted(document.output.inputs, key=lambda each: -each.measures["mi"].estimate)[:2]
@@ -154,6 +156,8 @@ def child(folder, launched):
 
 
 def main():
+    if not Path(find_spec("scipy").cached).exists():
+        print("The libraries have no bytecode, so imports stall to compile it. Run `python -m compileall` on them.")
     with tempfile.TemporaryDirectory() as folder:
         write_large_file(Path(folder) / "large.csv")
         environment = (

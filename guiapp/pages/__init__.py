@@ -15,8 +15,12 @@ class Step:
         return self.key.capitalize()
 
     @property
+    def module(self) -> str:
+        return f"guiapp.pages.{self.key}.page"
+
+    @property
     def target(self) -> str:
-        return f"guiapp.pages.{self.key}.page:{self.title}Page"
+        return f"{self.module}:{self.title}Page"
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ def differences(entry: Entry, project: Project) -> str:
     """In words, what makes an analysis out of date."""
     study = entry.analysis.study
     then, now = study.settings.in_force(), project.settings.in_force()
-    parts = [_PARTS.get(name, "the settings") for name, value in now if value != getattr(then, name)]
+    edited = {name for name, value in project.settings if value != getattr(study.settings, name)}
+    parts = [_PARTS.get(name, "the settings") for name, value in now if name in edited and value != getattr(then, name)]
     return listed(list(dict.fromkeys(["the runs"] * (study.table is not project.table) + parts)))
 
 

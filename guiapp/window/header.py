@@ -67,15 +67,15 @@ def _choices(project: Project) -> tuple[list[Choice], tuple[str, ...]]:
         return list(dict.fromkeys(series[0] if (series := series_of(name)) else name for name in names))
 
     outputs = named("output") + [derived.name for derived in selection.derived]
+    current = selection.outputs or (tuple(outputs) if len(outputs) == 1 else ())
     choices: list[Choice] = [(f"All {len(outputs):,} outputs", ())] if len(outputs) > 1 else []
     if len(selection.outputs) > 1:
         choices.append((", ".join(selection.outputs), selection.outputs))
     choices += [(name, (name,)) for name in outputs]
     if table.failed_runs and FAILURE not in table:
         choices.append(("Whether a run fails", (FAILURE,)))
-    choices += [(f"{name} (now {role})", (name,)) for role in ("input", "ignored") for name in named(role)]
-    current = selection.outputs or (tuple(outputs) if len(outputs) == 1 else ())
-    choices = [(value[0] if value == current and text.endswith(")") else text, value) for text, value in choices]
+    for role in ("input", "ignored"):
+        choices += [(name if current == (name,) else f"{name} (now {role})", (name,)) for name in named(role)]
     if all(value != current for _, value in choices):
         choices.insert(0, (", ".join(current) or "Choose…", current))
     return choices, current

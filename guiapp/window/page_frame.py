@@ -3,12 +3,14 @@
 import pkgutil
 from functools import partial
 
+from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from guiapp.pages import Step
 from guiapp.pages.runs.wording import for_window
 from guiapp.window.page import Page
+from guiapp.window.preferences import preferences
 from guiapp.window.result_bar import ResultBar
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Action
@@ -24,6 +26,8 @@ class PageFrame(QWidget):
         self.empty = EmptyState(text="Loading…")
         self.loader = Worker(self)
         self._shell, self._step = shell, step
+        self._layout_timer = QTimer(self, singleShot=True, interval=200)
+        self._layout_timer.timeout.connect(self._save_layout)
         self._column, self._stack = QVBoxLayout(self), QStackedLayout()
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addLayout(self._stack, 1)
@@ -31,29 +35,46 @@ class PageFrame(QWidget):
         for signal in (shell.document.changed, shell.analyser.state_changed, shell.importer.state_changed):
             signal.connect(self._update)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def load(self) -> None:
         if not self.page and not self.loader.busy:
             self.loader.start(partial(pkgutil.resolve_name, self._step.target), self._build, self.empty.tell)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.load()
         self._update()
 
     def _build(self, kind: type[Page]) -> None:
         page = self.page = kind(self._shell)
+        of_results = page.shows_results or page.needs == "analysis"
+        if of_results or page.needs == "samples":
+            self.bar = ResultBar(self._shell, of_results)
+            self._column.insertWidget(0, self.bar)
         scroller = QScrollArea(widgetResizable=True)  # for the smallest screens
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(self.focusPolicy())
         scroller.setWidget(page)
         self._stack.addWidget(scroller)
-        of_results = page.shows_results or page.needs == "analysis"
-        if of_results or page.needs == "samples":
-            self.bar = ResultBar(self._shell, of_results)
-            self._column.insertWidget(0, self.bar)
+        for key, splitter in self._splitters():
+            if isinstance(state := preferences().value(key), QByteArray):
+                splitter.restoreState(state)
+            splitter.splitterMoved.connect(lambda: self._layout_timer.start())
         self._update()
+
+    def _splitters(self) -> list[tuple[str, QSplitter]]:
+        return [(f"layout/{self._step.key}{n}", each) for n, each in enumerate(self.findChildren(QSplitter))]
+
+    def _save_layout(self) -> None:
+        for key, splitter in self._splitters():
+            if splitter.isVisible():
+                preferences().setValue(key, splitter.saveState())
 
     def _update(self) -> None:
         if not self.page or not self.isVisible():
             return
         if self.bar:
             self.bar.refresh()
+            if self._step.key == "fit" and self._shell.analyser.busy:  # the page shows the new chains instead
+                self.bar.hide()
         if self.page.has_needs:
             self._stack.setCurrentIndex(1)
         elif not (self.page.needs == "samples" and self._shell.document.selector.busy and self._stack.currentIndex()):

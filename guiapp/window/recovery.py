@@ -6,6 +6,7 @@ Each window holds a lock on a folder of its own. A folder whose lock can be take
 import json
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -98,9 +99,9 @@ class Recovery(QObject):
             self.banner.clear()
             return
         store = self._lost[-1]
-        time = datetime.fromtimestamp(store.file.stat().st_mtime)
+        when = datetime.fromtimestamp(store.file.stat().st_mtime)
         self.banner.info(
-            f"Stochsense did not close properly. Unsaved work on “{store.origin()[0]}”, from {time:%d %B at %H:%M}, "
+            f"Stochsense did not close properly. Unsaved work on “{store.origin()[0]}”, from {when:%d %B at %H:%M}, "
             "can be recovered.",
             ("Recover", partial(self._recover, store)),
             ("Discard", partial(self._discard, store)),
@@ -140,7 +141,12 @@ class Recovery(QObject):
             self._warn(str(error))
             return
         self._written = project
-        self.writer.start(partial(self._own.write, project, document.title, document.path), failed=self._warn)
+        work = partial(self._own.write, project, document.title, document.path)
+        self.writer.start(work, partial(self._pace, time.monotonic()), self._warn)
+
+    def _pace(self, start: float, _: None) -> None:
+        """A large project is copied less often, so that copying takes a tenth of the time at most."""
+        self._timer.setInterval(max(_DELAY_MS, round(10_000 * (time.monotonic() - start))))
 
     def _warn(self, message: str) -> None:
         self._written = None

@@ -101,7 +101,11 @@ class Theme(QObject):
     def _paint(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.mode == "dark" or (self.mode == "system" and system_is_dark) else LIGHT
-        QApplication.setPalette(_palette(self.colours))
+        QApplication.setPalette(palette := _palette(self.colours))
+        if self.colours.dark:  # the style outlines these in a shade of the window's colour, which would not show
+            palette.setColor(QPalette.ColorRole.Window, QColor(self.colours.muted))
+        for kind in ("QCheckBox", "QRadioButton"):
+            QApplication.setPalette(palette, kind)
         self.changed.emit()
 
 

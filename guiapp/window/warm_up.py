@@ -1,15 +1,21 @@
-"""Compiling the kernels at the first launch, so that no analysis has to wait for them later."""
+"""Using idle time after launch: the pages are imported and, at the first launch, the kernels are compiled."""
 
+import importlib
+import time
 from pathlib import Path
+
+from PySide6.QtCore import Signal
 
 from engine.analysis import analysing
 from engine.jobs import Job, Progress
 from engine.simulators.catalogue import SIMULATORS
 from engine.study import Sampling, Settings, Study
+from guiapp.pages import STEPS
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.worker import Worker
 
+_HEAD_START_SECONDS = 0.2  # for the first page to be built and drawn
 _NOTICE = (
     "First launch: Stochsense is compiling its numerical code for this computer, which happens only once. "
     "You can carry on, but an analysis may have to wait for it."
@@ -17,7 +23,9 @@ _NOTICE = (
 
 
 class WarmUp(Worker):
-    """It gives way to the user's own work, which compiles what it needs itself."""
+    """It gives way to the user's own work, which loads and compiles what it needs itself."""
+
+    imported = Signal()
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -26,14 +34,18 @@ class WarmUp(Worker):
         for rival in self._rivals:
             rival.state_changed.connect(self._give_way)
 
-    def start_if_needed(self) -> None:
-        self.start(lambda: _marker().exists(), self._compile_unless)
+    def begin(self) -> None:
+        self.start(_is_compiled, self._import)
 
-    def _compile_unless(self, compiled: bool) -> None:
-        if not compiled:
-            self.banner.info(_NOTICE, ("Dismiss", self.banner.clear))
-            self.start(_compiling, lambda _: self.banner.clear(), self.banner.error)
-            self._give_way()
+    def _import(self, compiled: bool) -> None:
+        def go_on(_: None) -> None:
+            self.imported.emit()
+            if not compiled:
+                self.start(_compiling, lambda _: self.banner.clear(), self.banner.error)
+
+        self.banner.info("" if compiled else _NOTICE, ("Dismiss", self.banner.clear))
+        self.start(_importing, go_on)
+        self._give_way()
 
     def _give_way(self) -> None:
         self.set_paused(any(rival.busy for rival in self._rivals))
@@ -46,12 +58,23 @@ def _marker() -> Path:
     return cache_folder() / "compiled"
 
 
+def _is_compiled() -> bool:
+    time.sleep(_HEAD_START_SECONDS)
+    return _marker().exists()
+
+
+def _importing() -> Job[None]:
+    """Left until a fit needs them, these would compete with it and with the drawing of its chains."""
+    for module in (*(step.module for step in STEPS.values()), "engine.fitting.summary", "arviz_stats.base"):
+        importlib.import_module(module)
+        yield Progress(f"Loaded {module}")
+
+
 def _compiling() -> Job[None]:
     """The default model comes first."""
     table = yield from SIMULATORS["gaussian"].simulate(60)
     for model in ("adaptive", "direct", "thesis"):
         settings = Settings(model=model, sampling=Sampling(chains=2, effort=0.05, most_rounds=1))
         yield from analysing(Study(table, settings))
-    yield Progress("Compiling the ground-motion model")
     yield from SIMULATORS["ground-motion"].simulate(2)
     _marker().touch()

@@ -51,7 +51,7 @@ class Workbench(Shell):
 
     def greet(self) -> None:
         self.recovery.offer()
-        self.warm_up.start_if_needed()
+        self.warm_up.begin()
 
     def shut_down(self) -> None:
         for dialog in self.findChildren(QDialog):
@@ -91,6 +91,7 @@ class Workbench(Shell):
         self.exporter.failed.connect(self._complain)
         self.exporter.exported.connect(lambda path: self.say(f"Wrote {path}"))
         self.filing.saved.connect(lambda: self.say(f"Saved {self.document.path}"))
+        self.warm_up.imported.connect(self.frames["fit"].load)  # otherwise built just as the fit starts
         self.analyser.started.connect(self._follow_analysis)
         self.analyser.analysed.connect(self._show_result)
 

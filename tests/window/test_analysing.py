@@ -65,11 +65,11 @@ def test_a_refused_analysis_is_explained(with_runs, settle):
     assert "pair" in with_runs.banner.text() and with_runs.header.analyse.isEnabled()
 
 
-def test_only_the_first_launch_compiles(shell, settle, monkeypatch, tmp_path):
+def test_only_the_first_launch_compiles(shell, qtbot, settle, monkeypatch, tmp_path):
     monkeypatch.setattr("guiapp.window.warm_up._marker", lambda: tmp_path / "compiled")
-    for compiles in (True, False):
-        notices = []
-        monkeypatch.setattr(shell.warm_up.banner, "info", lambda text, _, notices=notices: notices.append(text))
-        shell.greet()
+    for first in (True, False):
+        with qtbot.waitSignal(shell.warm_up.imported, timeout=PATIENCE_MS):
+            shell.greet()
+        assert shell.warm_up.banner.isVisible() == first
         settle()
-        assert bool(notices) == compiles and not shell.warm_up.banner.text()
+        assert not shell.warm_up.banner.isVisible()

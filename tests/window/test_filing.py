@@ -6,11 +6,12 @@ import os
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QSplitter
 
 from engine.runs.reading import write_csv
 from guiapp.project import load
 from guiapp.window.application import prepare
-from guiapp.window.preferences import recent_files
+from guiapp.window.preferences import preferences, recent_files
 from guiapp.window.theme import theme
 
 
@@ -116,3 +117,14 @@ def test_size_and_theme_are_remembered(window, shell, qtbot):
     prepare()
     qtbot.addWidget(again := type(window)())
     assert theme.colours.dark and again.height() == size.height()
+
+
+def test_a_page_remembers_where_its_divider_was_dragged(with_runs, visit, make_window, project, settle, qtbot):
+    splitter = visit("runs").findChild(QSplitter)
+    splitter.moveSplitter(333, 1)
+    qtbot.waitUntil(lambda: preferences().contains("layout/runs0"))
+    other = make_window().shell
+    other.document.reset(project)
+    other.go("runs")
+    settle()
+    assert other.page.findChild(QSplitter).sizes() == splitter.sizes()

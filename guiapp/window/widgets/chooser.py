@@ -4,11 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStyleOptionComboBox, QWidget
 
+from guiapp.window.theme import theme
 from guiapp.window.widgets.text import Label, tooltip
 
-_WIDEST = 300
+_WIDEST, _ARROW = 300, 30
+
+
+class _ElidingCombo(QComboBox):
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        if self.sizeHint().width() > self.width():
+            option.currentText = self.fontMetrics().elidedText(
+                option.currentText, Qt.TextElideMode.ElideMiddle, self.width() - _ARROW
+            )
 
 
 class Chooser(QWidget):
@@ -18,11 +28,10 @@ class Chooser(QWidget):
 
     def __init__(self, label: str) -> None:
         super().__init__()
-        self.combo = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
+        self.combo = _ElidingCombo(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
         self.combo.setAccessibleName(label.replace("&", ""))
         self.combo.setMinimumWidth(150)
         self.combo.setMaximumWidth(_WIDEST)
-        self.combo.setStyleSheet("combobox-popup: 0")  # a list that scrolls, however many choices there are
         self.combo.activated.connect(lambda index: self.chosen.emit(self._choices[index][1]))
         self._choices: list[tuple[str, Any]] = []
         caption, row = Label(label, wrap=False), QHBoxLayout(self)
@@ -30,6 +39,13 @@ class Chooser(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(caption)
         row.addWidget(self.combo)
+        theme.changed.connect(self._restyle)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        """A list that scrolls, however long. A style sheet keeps the palette that it was set under."""
+        self.combo.setStyleSheet("")
+        self.combo.setStyleSheet("combobox-popup: 0")
 
     def offer(self, choices: Sequence[tuple[str, Any]], current: Any) -> None:
         """Each choice is a text and a value."""

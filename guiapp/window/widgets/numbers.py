@@ -1,7 +1,7 @@
 """A field for a number of any size."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 
@@ -18,6 +18,14 @@ class NumberEdit(QLineEdit):
     def show_number(self, value: float | None) -> None:
         self.setText("" if value is None else str(value) if self._whole else f"{value:.10g}")
         self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        """Once the number is committed, undo and redo belong to the project and not to the field's own text."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
