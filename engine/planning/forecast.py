@@ -25,6 +25,17 @@ class Forecast:
     lasting: Array  # the share of the variance that is due to the input distribution, and so stays
     powers: Array  # the rest of the variance falls as this power of the number of runs
 
+    @property
+    def advice(self) -> str:
+        """A sentence, if a proposed batch is not the best way to narrow the widest interval."""
+        widest = np.argmax(np.nan_to_num(self.widths))
+        if self.lasting[widest] < 0.5:
+            return ""
+        return (
+            f"Most of the interval of {self.inputs[widest]} is doubt about the input distribution, which proposed runs "
+            "cannot lessen. Declare the distribution, or add runs that are drawn as the first ones were."
+        )
+
     def widths_after(self, more: int) -> Array:
         """With `more` proposed runs that succeed."""
         falling = (self.runs / (self.runs + more)) ** self.powers

@@ -25,7 +25,7 @@ def narrowing(forecast: Forecast, batch: int) -> Chart:
         Axis("Further runs"),
         Axis("Width of the 95% interval of MI (nats)", limits=(0, 1.05 * np.nanmax([1e-6, *forecast.widths]))),
         [*lines, Rule("x", batch, colour="muted", name="This batch")],
-        "A rough forecast. What is uncertain in the input distribution stays; declare it to remove that part.",
+        f"A rough forecast, which assumes that every run succeeds. {forecast.advice}".strip(),
     )
 
 

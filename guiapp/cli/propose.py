@@ -61,4 +61,4 @@ def _describe(forecast: Forecast, runs: int) -> str:
     for name, *widths in zip(forecast.inputs, *map(forecast.widths_after, sizes), strict=True):
         rows.append([name, *(f"{width:.3f}" if width == width else "unbounded" for width in widths)])
     title = f"{forecast.output}: rough width of the 95% interval of MI, in nats ({forecast.runs:,} runs now)"
-    return f"{printable(title)}\n\n{aligned(rows)}"
+    return "\n\n".join(filter(None, [printable(title), aligned(rows), printable(forecast.advice)]))

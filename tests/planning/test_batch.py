@@ -66,12 +66,14 @@ def test_the_forecast_agrees_with_a_refit():
 
 
 def test_only_a_recognised_distribution_leaves_a_lasting_width():
-    shares = []
+    forecasts = []
     for declared in Declared(), Declared(marginals={"a": {"family": "normal", "mean": 0, "sd": 1}, "b": UNIT}):
         rng = np.random.default_rng(4)
         found = analysed({"a": rng.normal(size=150), "b": rng.random(150)}, rng, distributions=declared)
-        shares.append(finish(forecasting(found)).lasting[0])
-    assert shares[0] > 0.2 > 0.05 > shares[1]
+        forecasts.append(finish(forecasting(found)))
+    recognised, known = forecasts
+    assert recognised.lasting[0] > 0.2 > 0.05 > known.lasting[0]
+    assert "Declare the distribution" in recognised.advice and not known.advice
 
 
 def test_what_cannot_be_planned_is_refused(analysis):

@@ -145,7 +145,7 @@ def test_motions_without_a_pulse_can_be_calibrated(records):
         (lambda x: {name: x[name] for name in x if name != "zeta"}, "no column zeta"),
         (lambda x: {name: x[name][:20] for name in x}, "at least 25"),
         (lambda x: x | {"Tp": np.r_[1, -2, x["Tp"][2:]]}, "Record 2, column 'Tp'"),
-        (lambda x: x | {"distance": np.r_[1, np.nan, x["distance"][2:]]}, "Record 2, distance"),
+        (lambda x: x | {"distance": np.r_[1, np.nan, x["distance"][2:]]}, "Record 2: distance"),
         (lambda x: x | {"gamma": 0 * x["gamma"] + 2}, "'gamma' is constant"),
         (lambda x: x | {"D0_30": x["D0_5"]}, "exact functions"),
     ],
