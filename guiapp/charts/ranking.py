@@ -11,6 +11,7 @@ from guiapp.findings.numbers import measure_label, point
 from guiapp.findings.order import leading, measure_keys, only_in_combination, size, sort_key
 
 _MOST_RANKS = 10
+_TRIFLE = np.finfo(float).tiny
 
 
 def ranking_chart(
@@ -61,8 +62,8 @@ def measures_chart(output: OutputResult, most: int | None = None) -> Chart:
     """Every measure side by side."""
     inputs, keys = leading(output, most), measure_keys(output)
     values = np.array([[size(each.measures[key]) for key in keys] for each in inputs])
-    largest = np.max(values, axis=0, where=np.isfinite(values), initial=0)
-    shares = np.clip(values / np.where(largest > 0, largest, 1), 0, 1)
+    values = np.minimum(values, np.finfo(float).max)  # beside an unbounded value, any other is as nothing
+    shares = np.maximum(values, 0) / np.nanmax(values, axis=0, initial=_TRIFLE)
     texts = [[cell_text(point(each.measures[key], key)) for key in keys] for each in inputs]
     return Chart(
         "All measures side by side",

@@ -39,10 +39,9 @@ def runs_chart(column: Column, output: Column) -> Chart:
     """The runs along one input, with the output's middle and spread in classes of equal size. It needs no model."""
     output, y_axis = _on_a_telling_scale(output)
     x, y, rows = column.values, output.values, shown_rows(len(output.values))
-    layers: list[Layer] = [
-        Points(scattered(column, rows), scattered(output, rows), size=3, colour="muted", opacity=0.5, name="Runs")
-    ]
-    levels, count = np.unique(x), int(np.clip(len(x) // 60, 2, _MOST_CLASSES))
+    heights = scattered(output, rows[::-1])[::-1]  # reversed, so that two categories do not share their jitter
+    layers: list[Layer] = [Points(scattered(column, rows), heights, size=3, colour="muted", opacity=0.5, name="Runs")]
+    levels, count = np.unique(x), int(np.clip(np.sqrt(len(x)) / 2.5, 2, _MOST_CLASSES))
     few = column.kind == "category" or len(levels) <= _MOST_CLASSES
     members = np.searchsorted(levels if few else np.quantile(x, np.arange(1, count) / count), x)
     classes = [members == member for member in np.unique(members)]

@@ -27,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--input", "NAME", "an input (default: the proposed inputs)"),
         ("--ignore", "NAME", "a column that is neither input nor output"),
         ("--category", "NAME", "a column whose numbers are only labels"),
+        ("--role", "NAME=ROLE", "a column's role: input, output, id, constant or ignored"),
+        ("--kind", "NAME=KIND", "a column's kind: continuous, discrete or category"),
         ("--derive", "NAME=FORMULA", "a computed output, such as 'gain=b-a' or 'unsafe=`peak drift`>0.02'"),
         ("--where", "CONDITION", "keep only the runs that meet it, such as 'load>=10'"),
         ("--append", "FILE", "more runs, with columns matched by name"),
@@ -62,11 +64,16 @@ def import_options(options: argparse.Namespace, base: ImportOptions | None = Non
     base = base or ImportOptions()
     plain = ("encoding", "separator", "decimal", "header_line", "sheet", "steps", "run_column", "step_column")
     changes = {name: value for name in plain if (value := getattr(options, name)) is not None}
-    changes["roles"] = base.roles | dict.fromkeys(options.ignore, "ignored")
-    changes["kinds"] = base.kinds | dict.fromkeys(options.category, "category")
+    changes["roles"] = base.roles | _pairs(options.role) | dict.fromkeys(options.ignore, "ignored")
+    changes["kinds"] = base.kinds | _pairs(options.kind) | dict.fromkeys(options.category, "category")
     if options.failure_value:
         changes["failure_values"] = tuple(value for value in options.failure_value if value is not None)
-    return ImportOptions(**dict(base) | changes)
+    return ImportOptions.checked(dict(base) | changes, "The options")
+
+
+def _pairs(texts: list[str]) -> dict[str, str]:
+    """From NAME=VALUE, where only the name can hold another equals sign."""
+    return {name: value for name, _, value in (text.rpartition("=") for text in texts)}
 
 
 def read_table(options: argparse.Namespace) -> Table:
@@ -82,7 +89,7 @@ def extend_table(table: Table, options: argparse.Namespace) -> Table:
         from engine.runs.reading import appending_runs
 
         table = follow(appending_runs(table, options.append, table.options))
-    for name in (*options.ignore, *options.category):
+    for name in (*options.ignore, *options.category, *_pairs([*options.role, *options.kind])):
         table[name]  # a misspelt name must not pass in silence
     return table
 

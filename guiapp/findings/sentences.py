@@ -121,7 +121,7 @@ def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
 
 def _noise(output: OutputResult) -> Iterator[str]:
     """The direct route may give only an upper limit, which says nothing when it is near the whole."""
-    share, direct = output.noise_share and output.noise_share.estimate, output.model == "direct"
+    share, direct = output.noise_share.estimate if output.noise_share else None, output.model == "direct"
     if share is not None and not (direct and share > 0.9):
         about = f"{'up to' if direct else 'about'} {percent(share)}"
         amount = about if 0.005 < share < 0.995 else "next to none" if share < 0.5 else "nearly all"

@@ -47,8 +47,8 @@ def making_workbook(tables: Sequence[Table]) -> Job[bytes]:
     for place, table in enumerate(tables):
         sheet = book.add_worksheet(_sheet_name(table.title, [name.lower() for name in book.sheetnames]))
         sheet.freeze_panes(1, 0)
-        for column, cells in enumerate(zip(table.columns, *table.rows[:_ROWS_PER_STEP], strict=True)):
-            width = max(10, *(len(shown(cell)) + 2 for cell in cells))
+        for column, firsts in enumerate(zip(table.columns, *table.rows[:_ROWS_PER_STEP], strict=True)):
+            width = max(10, *(len(shown(cell)) + 2 for cell in firsts))
             sheet.set_column(column, column, min(width, _WIDEST_COLUMN), wrapped if width > _WIDEST_COLUMN else None)
         for row, cells in enumerate((table.columns, *table.rows)):
             if row % _ROWS_PER_STEP == 0:

@@ -76,7 +76,7 @@ def outputs_table(outputs: Sequence[OutputResult]) -> Table:
     columns = ["Output", "Runs used", "Left out", "Noise share", "Warnings"]
     modelled, rows = any(output.checks for output in outputs), []
     for output in outputs:
-        share = output.noise_share and output.noise_share.estimate
+        share = output.noise_share.estimate if output.noise_share else None
         noise = None if share is None else Share(share)
         row: list[Cell] = [output.name, output.runs_used, output.runs_excluded, noise, len(output.warnings)]
         if checks := output.checks:

@@ -135,7 +135,7 @@ def test_an_array_that_has_gone_is_noticed(saved, opened):
         ),
         ("adaptive", "states/values/wiggles", setting(2.0)),
         ("adaptive", "states/values/input_shares", lambda array: array.astype("f4")),
-        ("adaptive", "states/shapes/wiggles", lambda array: array + [[1], [-1]]),
+        ("adaptive", "states/shapes/wiggles", lambda array: array + np.array([[1], [-1]])),
         ("adaptive", "posterior/shapes/mi", lambda array: array[:, ::-1]),
         ("adaptive", "draws/shapes/trend", lambda array: np.zeros((10**9, 0), int)),
         ("adaptive", "traces", lambda array: np.zeros((2, 10**9, 0))),

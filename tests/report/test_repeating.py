@@ -11,6 +11,7 @@ import pytest
 
 from engine.analysis import Analysis, analysing
 from engine.jobs import finish
+from engine.models.thesis.priors import PRESETS
 from engine.result import Result
 from engine.runs.options import ImportOptions
 from engine.runs.reading import append_runs, read_runs
@@ -21,7 +22,7 @@ from guiapp.report.content import repeating
 from guiapp.report.document import Code
 from tests.report.studies import QUICK, analysis, runs
 
-NAMES, OUTPUT = ('it\'s "a"', "$(touch made); `b`", "-c, [d]", "σ\\n"), "y #1"
+NAMES, OUTPUT = ('it\'s "a"', "$(touch made); `b`", "-c=, [d]", "σ\\n"), "y #1"
 FIRST, MORE = "-my runs' $HOME.csv", "more; runs.csv"
 
 
@@ -47,7 +48,7 @@ def repeated(command):
     return Result.model_validate_json(Path("again.json").read_bytes())
 
 
-@pytest.mark.parametrize("model", ["adaptive", "thesis", "direct"])
+@pytest.mark.parametrize("model", ["adaptive", "direct"])
 def test_the_command_repeats_an_analysis_of_files(model):
     options = ImportOptions(separator="\t", roles={NAMES[2]: "ignored"}, failure_values=(-7.5,))
     table = append_runs(read_runs(FIRST, options), MORE)
@@ -56,7 +57,6 @@ def test_the_command_repeats_an_analysis_of_files(model):
         "distributions": {"marginals": {NAMES[0]: {"family": "uniform", "low": 0.2, "high": 0.9}}},
         "request": {"measures": ["total_mi"], "groups": {"a = 'b'": [NAMES[0], NAMES[1]]}, "threshold": 0.02},
         "adaptive": {"warp": False},
-        "thesis": {"log_psi_mean": -3.0},
     }
     settings = Settings(model=model, seed=3, sampling=QUICK).changed(changes)
     made = finish(analysing(Study(table, settings)))
@@ -65,12 +65,18 @@ def test_the_command_repeats_an_analysis_of_files(model):
     assert repeated(command_of(made)) == made.result
 
 
+@pytest.mark.parametrize("priors", PRESETS.values())
+def test_the_settings_state_the_thesis_priors(priors):
+    settings = Settings(model="thesis", thesis=priors)
+    assert Settings().changed(tomllib.loads(repeating.settings_text(settings))) == settings
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 def test_a_shell_takes_every_name_as_text():
     table = read_runs(FIRST, ImportOptions(roles={NAMES[1]: "ignored"}))
     command = command_of(Analysis(Study(table), analysis("direct").result))
     shown = subprocess.run(["sh", "-c", f"printf '%s\\n' {command}"], capture_output=True, text=True, check=True)
-    assert shown.stdout.splitlines()[2:4] == [f"./{FIRST}", f"--ignore={NAMES[1]}"]
+    assert shown.stdout.splitlines()[2:4] == [f"./{FIRST}", f"--role={NAMES[1]}=ignored"]
     assert not Path("made").exists()
 
 
@@ -82,7 +88,11 @@ def test_runs_that_no_file_holds_are_repeated_from_the_project():
 
 def test_overruled_kinds_and_roles_are_repeated():
     options = ImportOptions(roles={NAMES[1]: "id", NAMES[3]: "output"}, kinds={NAMES[0]: "continuous"})
-    project = Project(read_runs(FIRST, options), Settings(model="direct"))
-    made = finish(analysing(project.study))
-    save(project, repeating.PROJECT_FILE)
+    made = finish(analysing(Study(read_runs(FIRST, options), Settings(model="direct"))))
+    assert len(made.result.outputs) == 2
     assert repeated(command_of(made)) == made.result
+
+
+@pytest.mark.parametrize("option", [f"--role={OUTPUT}=outpt", "--role=input", "--kind=absent=category"])
+def test_a_misspelt_role_or_kind_is_refused(option):
+    assert main(["inspect", MORE, option]) == 2

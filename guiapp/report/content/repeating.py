@@ -57,14 +57,14 @@ def _on_one_line(array: re.Match[str]) -> str:
 
 
 def _files_suffice(table: Table) -> bool:
-    """Whether every run came from a file, and the command line can say how the files were read."""
-    sources, options = table.sources, table.options
+    """Whether every run came from a file, and the command line can name the files and columns."""
+    sources = table.sources
     if not table.raw or not sources or sources[0].appended or MARK in table:
         return False
     all_read = sources[-1].rows_before + sources[-1].rows == len(table.raw.columns[0].values)
     named = len({source.name for source in sources}) == len(sources) and all(s.encoding or s.sheet for s in sources)
-    expressible = set(options.roles.values()) <= {"ignored"} and set(options.kinds.values()) <= {"category"}
-    return all_read and named and expressible
+    known = all(name in table for name in (*table.options.roles, *table.options.kinds))
+    return all_read and named and known
 
 
 def _files(table: Table) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _reading(options: ImportOptions) -> Iterator[str]:
     for name in _PLAIN_OPTIONS:
         if (value := getattr(options, name)) != getattr(ImportOptions(), name):
             yield f"--{name.replace('_', '-')}={'tab' if value == chr(9) else value}"
-    yield from (f"--ignore={name}" for name in options.roles)
-    yield from (f"--category={name}" for name in options.kinds)
+    yield from (f"--role={name}={role}" for name, role in options.roles.items())
+    yield from (f"--kind={name}={kind}" for name, kind in options.kinds.items())
     if options.failure_values is not None:
         yield from (f"--failure-value={text}" for text in list(map(number_text, options.failure_values)) or ["none"])

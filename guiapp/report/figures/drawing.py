@@ -60,6 +60,10 @@ def _frame(axes: Axes, chart: Chart, width: float, usual_height: float, letterin
     inner_height = len(names) * _row_height(chart, names) if names else usual_height
     if names and not any(isinstance(layer, Bars | HeatMap) for layer in chart.layers):
         inner_height = max(inner_height, usual_height)
+    for cells in (layer for layer in chart.layers if isinstance(layer, HeatMap)):
+        for text in axes.texts:  # long numbers shrink to fit their cells
+            room = 0.9 * LETTERS_PER_INCH * inner_width / cells.values.shape[1] / max(1, len(text.get_text()))
+            text.set_fontsize(min(float(text.get_fontsize()), 8 * room))
     _scale(axes, "x", chart.x)
     _scale(axes, "y", chart.y)
     if names:
@@ -104,7 +108,7 @@ def _scale(axes: Axes, which: str, axis: Axis) -> None:
     elif axis.limits:
         axes.set(**{f"{which}lim": axis.limits})
     if not axis.categories and not axis.log:
-        drawn.get_major_locator().set_params(nbins=5)
+        drawn.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     if axis.log:  # matplotlib's own labels for these are markup
         decades = np.ptp(np.log10(axes.get_xlim() if which == "x" else axes.get_ylim()))
         steps = ticker.LogLocator(subs=(1, 2, 5) if decades < 1.6 else (1, 3) if decades < 2.6 else (1,), numticks=7)

@@ -1,6 +1,7 @@
 """Each kind of layer on matplotlib's axes."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -30,7 +31,7 @@ _MOST_VECTOR_CELLS = 5000
 
 def draw_layer(axes: Axes, layer: Layer, plain: Callable[[str], str]) -> Artist | None:
     """Returns what stands for the layer in a legend. `plain` prepares a text for drawing."""
-    style = {"color": LIGHT[layer.colour], "alpha": layer.opacity}
+    style: dict[str, Any] = {"color": LIGHT[layer.colour], "alpha": layer.opacity}
     match layer:
         case Line():
             return axes.plot(layer.x, layer.y, ls=layer.stroke, lw=0.7 if layer.thin else 1.5, **style)[0]
@@ -58,7 +59,7 @@ def draw_layer(axes: Axes, layer: Layer, plain: Callable[[str], str]) -> Artist 
             ]
         case Labels():
             alignment, gap = _SIDES[layer.side]
-            shifted = offset_copy(axes.transData, axes.figure, x=gap, units="points")
+            shifted = offset_copy(axes.transData, axes.get_figure(root=True), x=gap, units="points")
             for x, y, text in zip(layer.x, layer.y, layer.texts, strict=True):
                 axes.text(x, y, plain(text), ha=alignment, va="center_baseline", transform=shifted, size=7.5, **style)
         case HeatMap():
