@@ -13,6 +13,8 @@ _MODULES = {
     "inputs.design": ("make_design",),
     "jobs": ("Progress", "finish"),
     "measures.catalogue": ("MEASURES",),
+    "planning.batch": ("proposing",),
+    "planning.forecast": ("forecasting",),
     "result": ("Estimate", "Result"),
     "runs.options": ("ImportOptions",),
     "runs.reading": ("append_runs", "read_runs", "table_from", "write_csv"),

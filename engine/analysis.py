@@ -46,7 +46,7 @@ def analysing_output(
     if settings.model == "direct" or (sample.output.kind == "category" and len(set(sample.y.tolist())) > 2):
         from engine.measures.direct.analysis import analyse_direct
 
-        result = yield from analyse_direct(sample, settings.request, settings.seed)
+        result = yield from analyse_direct(sample.representative, settings.request, settings.seed)
         notes = []
         if settings.model != "direct":
             notes.append("The output's classes have no order, so it was measured directly, with no model.")
@@ -70,7 +70,7 @@ def _joint(samples: Sequence[Sample], seed: int) -> Job[list[Joint]]:
             from engine.measures.direct.vector import energy_shares
 
             try:
-                shares = yield from energy_shares(members, seed)
+                shares = yield from energy_shares([sample.representative for sample in members], seed)
             except InputError:  # too few runs have every output
                 continue
             names, by_input = tuple(s.output.name for s in members), dict(zip(members[0].names, shares, strict=True))

@@ -28,7 +28,7 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -
     inverse of its likelihood (truncated importance sampling, Ionides 2008).
     """
     values, places, counts = np.unique(sample.y, return_inverse=True, return_counts=True)
-    reach = np.where(counts[places[rows]] > 0.005 * len(sample.y), 0, len(values) // 300)
+    reach = np.where(counts[places[rows]] > 0.005 * len(sample.y), 0, 1 + len(values) // 300)
     low, high = np.maximum(places[rows] - reach, 0), np.minimum(places[rows] + reach, len(values) - 1)
     middles = np.concatenate([[-np.inf], (values[1:] + values[:-1]) / 2, [np.inf]])
     windows, x = np.column_stack([middles[low], middles[high + 1]]), sample.x[rows]
@@ -41,7 +41,9 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -
         weights = np.minimum(np.exp(log_weights - logsumexp(log_weights, axis=0)), len(laws) ** -0.5)[:, points]
         weights /= weights.sum(axis=0)
     ends = np.append(0, np.cumsum(counts)) / len(sample.y)
-    return Predictions((weights * below).sum(axis=0), (weights * inside).sum(axis=0), ends[high + 1] - ends[low])
+    # A window that spans a fixed number of runs has a random width, whose logarithm falls short on average.
+    shares = (ends[high + 1] - ends[low]) * np.exp(-reach / (2 * reach + 0.5) ** 2)
+    return Predictions((weights * below).sum(axis=0), (weights * inside).sum(axis=0), shares)
 
 
 def some_runs(sample: Sample, rng: np.random.Generator) -> Array:
@@ -72,10 +74,12 @@ def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], compara
             f"Only {checks.coverage:.0%} of held-out runs fall inside the model's 90% predictive intervals, "
             "so the intervals below are probably too narrow."
         )
+    if checks.log_score_gain < -0.05 - 3 / np.sqrt(checks.held_out):
+        found.append("The model predicts held-out runs worse than ignoring the inputs does. Use the direct model.")
     missed = [
         name
         for name, fitted, direct in zip(names, mi, checks.direct_mi, strict=True)
-        if comparable and None not in (fitted.high, direct.low) and _disagree(fitted, direct)
+        if comparable and None not in (fitted.high, direct.low) and _disagree(fitted, direct, checks.log_score_gain)
     ]
     if missed:
         found.append(
@@ -85,9 +89,9 @@ def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], compara
     return found
 
 
-def _disagree(fitted: Estimate, direct: Estimate) -> bool:
-    """By more than both intervals and half as much again. KSG reads low where MI is high, so that does not count."""
+def _disagree(fitted: Estimate, direct: Estimate, gain: float) -> bool:
+    """By clearly more than both intervals. KSG misses fine structure, so a model may claim more if it predicts that well."""
     low, high, floor = fitted.low or 0.0, fitted.high or 0.0, direct.noise_floor or 0.0
     least, most = direct.low or 0.0, np.inf if direct.high is None else direct.high
     slack = 0.02 + max(floor, 0.25 * min(most - least, 1))
-    return least > high + slack or (low < 1 and most < 0.8 * low - slack)
+    return least > high + slack or max(most, gain) < low - slack

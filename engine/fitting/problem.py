@@ -1,10 +1,8 @@
 """One output's model, with the input distribution that its measures refer to."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.arrays import Arrays
 from engine.inputs.distribution import InputDistribution, input_distribution
 from engine.models.model import Model
 from engine.runs.sample import Sample
@@ -29,10 +27,6 @@ class Problem:
         from engine.models.adaptive.model import AdaptiveModel
 
         return AdaptiveModel(self.sample, self.settings.adaptive, self.inputs)
-
-    def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
-        """The model's own warnings and notes."""
-        return getattr(self.model, "remarks", lambda draws: ([], []))(draws)
 
     @property
     def thinning(self) -> int:

@@ -14,7 +14,7 @@ from engine.measures.ranking import rank_probabilities
 from engine.result import Checks, Curve, Estimate, InputResult, OutputResult, SetResult
 
 _FINE_DRAWS, _CHECKED_DRAWS = 8, 128
-_NO_NOISE = 1e-4  # share of the variance
+_NO_NOISE = 0.005  # of the output's spread
 _UNBOUNDED = Estimate(estimate=None, unbounded=True)
 _AT_MOST_ONE = ("first_order", "delta", "hellinger", "ks", "kuiper", "gini_invariant", "dcor", "noise_share")
 
@@ -42,7 +42,7 @@ class Summary:
         evidence, posterior = self._checks(), self._fit.posterior
         results = self._inputs(curves, [direct.unbounded for direct in evidence.direct_mi])
         comparable = not self._settings.distributions.names
-        warnings, notes = self._problem.remarks(self._fit.draws)
+        warnings, notes = self._problem.model.remarks(self._fit.draws)
         small = [result.verdict == "negligible" for result in results]
         if verdicts.add_up(np.concatenate(posterior[EFFECT])[:, small], self._settings.request.threshold):
             warnings.append("The negligible inputs matter together: each can be fixed, but not all of them at once.")
@@ -92,14 +92,12 @@ class Summary:
     def _checks(self) -> Checks:
         laws = [self._problem.model.law(draw) for draw in self._fit.spaced_draws(_CHECKED_DRAWS)]
         predictions = checks.predict(laws, self._sample, checks.some_runs(self._sample, self._rng), leave_out=True)
-        return checks.summarise(predictions, quick_mi(self._sample, self._settings.seed), self._rng)
+        return checks.summarise(predictions, quick_mi(self._sample.representative, self._settings.seed), self._rng)
 
     def _inputs(self, curves: Arrays, decisive: list[bool]) -> tuple[InputResult, ...]:
         posterior, inputs, gauge = self._fit.posterior, self._problem.inputs, self._rounds.gauge
         ranks = rank_probabilities(np.where(decisive, np.inf, np.concatenate(posterior["mi"])), self._rng)
-        continuous = self._problem.model.law(self._fit.draws[0]).warp.continuous
-        noise_free = continuous and np.median(posterior["noise_share"]) < _NO_NOISE
-        results = []
+        noise_free, results = self._is_noise_free(), []
         for j, (name, marginal) in enumerate(zip(inputs.names, inputs.marginals, strict=True)):
             effect, threshold = posterior[EFFECT][..., j], self._settings.request.threshold
             dependent = any(j in block for block in inputs.blocks)
@@ -123,6 +121,13 @@ class Summary:
                 )
             )
         return tuple(results)
+
+    def _is_noise_free(self) -> bool:
+        law = self._problem.model.law(self._fit.draws[-1])
+        weights, means, scales = law.mixture(self._sample.x[:: 1 + len(self._sample.y) // 500])
+        centres = (weights * means).sum(axis=0)
+        variances = (weights * (scales**2 + (means - centres) ** 2)).sum(axis=0)
+        return law.warp.continuous and np.median(variances) < _NO_NOISE**2 * centres.var()
 
     def _estimate(self, key: str, j: int) -> Estimate:
         draws = self._fit.posterior[key][..., j]

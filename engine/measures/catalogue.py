@@ -1,6 +1,5 @@
 """Every measure, declared once. The window, the report and the command line list measures from here."""
 
-import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -12,8 +11,8 @@ from engine.measures.posterior import pairwise
 
 @dataclass(frozen=True)
 class Measure:
-    """A `distance` between laws serves both routes. Otherwise there is a `statistic` of paired runs, with its limit
-    for a `tabulated` law; or none of these, for a measure that each route derives from entropies.
+    """A `distance` between laws serves both routes. A statistic of pairs of runs has its limit for a `tabulated` law.
+    A measure with neither is derived from entropies by each route.
     """
 
     key: str
@@ -22,12 +21,7 @@ class Measure:
     meaning: str
     distance: Callable[[separation.ClassTable], Array] | None = None
     tabulated: Callable[[Array, Array, Array, Array], float] | None = None
-    statistic: str | None = None  # "module:function" of (x, y); named, so that listing measures loads no compiler
     default: bool = False
-
-    def of_pairs(self, x: Array, y: Array) -> float:
-        assert self.statistic
-        return float(pkgutil.resolve_name(self.statistic)(x, y))
 
 
 _DECLARED = (
@@ -120,7 +114,6 @@ _DECLARED = (
         "",
         "A correlation of pairwise distances, from 0 to 1, that is zero only for an unrelated input.",
         tabulated=pairwise.distance_correlation,
-        statistic="engine.measures.dependence:distance_correlation",
     ),
     Measure(
         "hsic",
@@ -128,7 +121,6 @@ _DECLARED = (
         "",
         "The Hilbert–Schmidt independence criterion: whether runs with similar inputs have similar outputs.",
         tabulated=pairwise.hsic,
-        statistic="engine.measures.dependence:hsic",
     ),
 )
 

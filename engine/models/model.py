@@ -1,5 +1,6 @@
 """What a density regression must provide. Chains, stopping, measures and checks are shared."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -28,3 +29,6 @@ class Model(Protocol):
 
     def structure(self, state: Arrays) -> tuple[Array, Array, Array]:
         """Each run's cluster and group, and each group's knot in the inputs' own units, (groups, inputs)."""
+
+    def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
+        """Warnings and notes that are particular to this model and these draws."""

@@ -35,6 +35,7 @@ class _Design:
     exclusions: tuple[Exclusion, ...]
     warnings: tuple[str, ...]
 
+
 _MOST_CLASSES = 50
 
 

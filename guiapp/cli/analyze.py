@@ -98,6 +98,8 @@ def _open(options: argparse.Namespace) -> Project:
 
     if Path(options.files[0]).suffix.lower() != ".stochsense":
         return Project(reading.read_table(options))
+    from engine.planning.memory import marking
+
     if len(options.files) > 1:
         raise InputError("A project is analysed alone. To add runs to it, use --append.")
     project = load(options.files[0])
@@ -105,7 +107,7 @@ def _open(options: argparse.Namespace) -> Project:
         raise InputError(f"{options.files[0]} holds no runs yet. Open it in the window and add some.")
     if (wanted := reading.import_options(options, table.options)) != table.options:
         table = interpret(table, wanted)
-    return replace(project, table=reading.extend_table(table, options))
+    return replace(project, table=follow(marking(reading.extend_table(table, options), project.setups.proposals)))
 
 
 def _settings(options: argparse.Namespace, base: Settings) -> Settings:

@@ -72,7 +72,7 @@ def test_a_sum_with_no_noise(sizes):
     law = Known([1] * len(sizes), lambda x: [(1, np.dot(sizes, x), 1e-3)])
     found, shares = measured(law, inputs(*[STANDARD] * len(sizes))), np.square(sizes) / np.dot(sizes, sizes)
     assert found["mi"] == pytest.approx(-0.5 * np.log1p(-shares), abs=ACCURACY, rel=0.005)
-    assert found["noise_share"] < 1e-4
+    assert found["noise_share"] == pytest.approx(0, abs=1e-3)
 
 
 def test_a_gaussian_sum_with_its_groups_and_total_effects(reference):

@@ -19,7 +19,7 @@ from engine.runs.sample import Sample
 
 MOST_RUNS, _MOST_VALUES = 100_000, 25_000_000
 _SEARCHED_RUNS = 600
-_TREND_MOVES = 45
+_TREND_MOVES, _FEWER_TREND_MOVES, _MANY_RUNS = 45, 24, 3000
 
 
 def _rows_to_fit(sample: Sample) -> Array:
@@ -50,16 +50,20 @@ class AdaptiveModel:
         count = min(1.0, priors.active_inputs / len(self._axes))
         rates = priors.scale_terms, priors.gate_terms, priors.regime_odds
         prior = Prior(priors.trend_terms, count, *rates, float(outcome.rounding**2))
-        return Sampler(data, self._warps.on(rows), prior, priors.most_regimes)
+        two_valued = len(outcome.knots) == 1  # the trend alone can then give any chance of either value
+        return Sampler(data, self._warps.on(rows), prior, 1 if two_valued else priors.most_regimes)
 
     def start(self, rng: np.random.Generator) -> Arrays:
-        state = search.search(self._samplers[0], rng)
+        state = search.search(self._samplers[0], self._warps.most_normal(), rng)
         for sampler in self._samplers[:2]:
             state = search.grow(sampler, state, rng)
+        for sampler in self._samplers[2:-1]:
+            state = sampler.advance(state, rng, 40, _TREND_MOVES)
         return state
 
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
-        return self._samplers[-1].advance(state, rng, sweeps, _TREND_MOVES)
+        moves = _TREND_MOVES if len(self._rows) < _MANY_RUNS else _FEWER_TREND_MOVES
+        return self._samplers[-1].advance(state, rng, sweeps, moves)
 
     def trace(self, state: Arrays) -> dict[str, float]:
         now = state["scalars"][0]

@@ -35,7 +35,7 @@ class AdaptivePriors(Record):
         description="How many terms are expected to decide where a regime applies, and to set its own trend.",
     )
     regime_odds: float = Field(
-        0.5,
+        0.3,
         gt=0,
         le=10,
         title="Odds of another regime",

@@ -4,6 +4,8 @@ The sampler readily drops what is not needed, but is slow to find an interaction
 regime. So these are tried on purpose, and kept if they pay.
 """
 
+from operator import itemgetter
+
 import numpy as np
 from scipy.special import logit
 
@@ -11,32 +13,33 @@ from engine.arrays import Array, Arrays
 from engine.models.adaptive.kernels.layout import SHARED
 from engine.models.adaptive.sampler import Sampler
 
-_MOVES = 60
+_merit_of = itemgetter(0)
+_MOVES = 45
 _PRICE = 2.0  # of a parameter, in mean log-likelihood
 
 
-def search(sampler: Sampler, rng: np.random.Generator) -> Arrays:
-    """Fit a plain regression and a mixture of plain lines, and grow whichever is better."""
-    blank = sampler.blank(0)
-    plain = _settle(sampler, blank, rng, rounds=4)
+def search(sampler: Sampler, warp: int, rng: np.random.Generator) -> Arrays:
+    """The best of a plain regression, the same cut in two, and a mixture of plain lines. `warp` is a likely one."""
+    plain = max((_settle(sampler, sampler.blank(each), rng, rounds=4) for each in sorted({0, warp})), key=_merit_of)
     if sampler.regimes == 1:
         return plain[1]
-    tries = [plain]
-    blank["assignments"], blank["residuals"] = plain[1]["assignments"] * 0 + sampler.data.spikes, _latent(sampler)
-    tries.append(_settle(sampler, _split(sampler, blank, rng), rng, rounds=6))
-    tries.append(_settle(sampler, _split(sampler, plain[1], rng), rng, rounds=6))
-    return max(tries, key=lambda found: found[0])[1]
+    blank = sampler.blank(0) | {
+        "assignments": np.full(sampler.runs, sampler.data.spikes),
+        "residuals": _latent(sampler),
+    }
+    mixtures = (_settle(sampler, _split(state), rng, rounds=6) for state in (blank, plain[1]))
+    return max(plain, *mixtures, key=_merit_of)[1]
 
 
 def grow(sampler: Sampler, state: Arrays, rng: np.random.Generator) -> Arrays:
     """Add promising terms, and try one more component."""
     best = _settle(sampler, state, rng, rounds=2)
     if best[1]["scalars"]["component_count"][0] < len(state["components"]):
-        best = max(best, _settle(sampler, _split(sampler, best[1], rng), rng, rounds=3), key=lambda found: found[0])
+        best = max(best, _settle(sampler, _split(best[1]), rng, rounds=3), key=_merit_of)
     return best[1]
 
 
-def merit(state: Arrays) -> float:
+def _merit(state: Arrays) -> float:
     """The log-likelihood, less a price for each parameter."""
     now = state["scalars"][0]
     parameters = 0.5 * now["trend_count"] + now["link_count"] + 3 * now["component_count"]
@@ -49,7 +52,7 @@ def _settle(sampler: Sampler, state: Arrays, rng: np.random.Generator, rounds: i
     merits = []
     for _ in range(4):
         state = sampler.advance(state, rng, 3, _MOVES)
-        merits.append(merit(state))
+        merits.append(_merit(state))
     return float(np.mean(merits)), state
 
 
@@ -58,8 +61,8 @@ def _latent(sampler: Sampler) -> Array:
     return knots[data.segments] + data.fractions * np.diff(knots)[data.segments]
 
 
-def _split(sampler: Sampler, state: Arrays, rng: np.random.Generator) -> Arrays:
-    """Cut the last component in two where its residuals part best; the new one becomes the last."""
+def _split(state: Arrays) -> Arrays:
+    """Cut the last component in two at its mean residual."""
     state = {name: values.copy() for name, values in state.items()}
     now, components = state["scalars"][0], state["components"]
     k = now["component_count"] - 1

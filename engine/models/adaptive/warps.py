@@ -44,6 +44,9 @@ def _families(outcome: Outcome) -> Iterator[Family]:
     yield Family("a logit scale", 0.05, np.log(above / under), 1 / above + 1 / under)
     bends = np.geomspace(np.ptp(np.quantile(y, [0.4, 0.6])) / 4, high - low, _STEPS)[:, None]
     yield Family("an asinh scale", 0.05, np.arcsinh((y - middle) / bends), 1 / np.hypot(y - middle, bends))
+    if low < 0 < high:
+        bends = np.geomspace(abs(y[y != 0]).min(), np.median(abs(y[y != 0])), _STEPS // 2)[:, None]
+        yield Family("a signed log scale", 0.01, np.arcsinh(y / bends), 1 / np.hypot(y, bends))
 
 
 class Candidates:
@@ -56,10 +59,11 @@ class Candidates:
             values, spreads = _standardise(np.vstack([family.values for family in families]), outcome.shares)
             slopes = np.vstack([family.slopes for family in families]) / spreads
             log_slopes = np.log(slopes if outcome.levels is None else np.diff(values))
+        counts = self._counts(slice(None))
+        log_slopes[:, counts == 0] = 0  # a power's slope at a censoring zero is infinite, and not needed
         usable = np.isfinite(values).all(axis=1) & np.isfinite(log_slopes).all(axis=1)
         values, self._log_slopes = values[usable], log_slopes[usable]
-        counts = self._counts(slice(None))
-        stretches = self._log_slopes @ counts / max(counts.sum(), 1)
+        stretches = self._log_slopes @ counts / np.count_nonzero(outcome.ties < SPIKE)
         self._stretches = stretches - stretches.max()
         ends = np.exp(self._stretches)[:, None] + 1e-9  # censored values lie here, and stretch as the noise does
         self.values = np.hstack([values[:, :1] - ends, values, values[:, -1:] + ends])
@@ -74,6 +78,12 @@ class Candidates:
             return np.bincount(outcome.segments[rows], minlength=size + 1)[1:-1]
         nearest = outcome.segments[rows] - (outcome.fractions[rows] < 0.5)
         return np.bincount(nearest[outcome.ties[rows] == EXACT], minlength=size)
+
+    def most_normal(self) -> int:
+        """The warp under which the outputs, inputs aside, are likeliest to be standard normal."""
+        counts, values = self._counts(slice(None)), self.values[:, 1:-1]
+        values = values if self._outcome.levels is None else (values[:, 1:] + values[:, :-1]) / 2
+        return int(np.argmax((self._log_slopes - 0.5 * values**2) @ counts + np.log(self._shares)))
 
     def on(self, rows: Array) -> Warps:
         counts = self._counts(rows)

@@ -1,7 +1,7 @@
 """The thesis's model as a `Model`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -167,3 +167,6 @@ class ThesisModel:
         """Only occupied groups are numbered, in the order of their sticks."""
         occupied, groups = np.unique(state["groups"], return_inverse=True)
         return state["clusters"].copy(), groups[state["clusters"]], self.encoding.inputs_at(state["knots"][occupied])
+
+    def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
+        return [], ["The thesis's model tends to read MI low, and its intervals often miss the truth."]

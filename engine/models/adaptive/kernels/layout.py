@@ -78,7 +78,7 @@ class Warps(NamedTuple):
     values: Array  # (warps, knots)
     log_jacobians: Array  # summed over the runs
     density_terms: Array  # the exact outputs' part of that, which brings a latent density to their own scale
-    stretches: Array  # the mean log slope
+    stretches: Array  # the mean log slope, by which the noise is rescaled on a change of warp
     shares: Array  # prior probabilities
 
 

@@ -12,6 +12,8 @@ from engine.models.adaptive.kernels.noise import log_scaling_odds, scale_varianc
 from engine.models.adaptive.kernels.regression import Regression, inner
 from engine.numerics.compiler import step
 
+_MOST_STRETCH = 3.0  # in one move; far beyond it, the evidence is lost to rounding
+
 
 @step
 def apply_warp(values: Array, data: Data, latent: Array) -> None:
@@ -50,10 +52,11 @@ def move_warp(
     """Afterwards the regression serves only to draw the coefficients."""
     now = chain.scalars[0]
     new, ratio = _propose(warps, now.warp, rng)
-    if new == now.warp:
+    stretch = warps.stretches[new] - warps.stretches[now.warp]
+    if new == now.warp or abs(stretch) > _MOST_STRETCH:
         return
     count, runs = now.component_count - data.spikes + now.trend_count, len(weights)
-    stretch, target, active = warps.stretches[new] - warps.stretches[now.warp], np.empty(runs), 0
+    target, active = np.empty(runs), 0
     apply_warp(warps.values[new], data, target)
     for i in range(runs):
         target[i] *= weights[i]
