@@ -1,13 +1,13 @@
 """One output's fit, ready to be asked questions."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from engine.analysis import Analysis
 from engine.errors import InputError
 from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
+from engine.lazy import lazy
 from engine.models.law import Law
 from engine.runs.sample import Sample
 from engine.runs.selection import select
@@ -26,7 +26,7 @@ class Fitted:
     def sample(self) -> Sample:
         return self.problem.sample
 
-    @cached_property
+    @lazy
     def laws(self) -> list[Law]:
         """Posterior draws, evenly spaced along every chain."""
         return [self.problem.model.law(draw) for draw in self.fit.spaced_draws(_DRAWS)]

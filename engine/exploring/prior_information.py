@@ -7,32 +7,35 @@ from engine.exploring.refitting import subset
 from engine.fitting.problem import Problem
 from engine.jobs import Job, Progress, in_parallel, single_threaded_algebra
 from engine.measures.catalogue import MEASURES
-from engine.measures.posterior.gauge import Gauge
-from engine.models.law import Law
+from engine.measures.posterior.alone import Alone, Resolution
+from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.nodes import Points
 from engine.models.thesis.model import ThesisModel
 from engine.runs.sample import Sample
 from engine.study import Settings
 
-_MOST_RUNS = 500  # whose inputs place the prior's clusters
+_MOST_INPUTS = 6  # the priors treat inputs alike, so these stand for the rest
+_MOST_RUNS = 300  # whose inputs place the prior's clusters
+_RESOLUTION = Resolution(nodes=12, background=64, edges=63)
 _OVERWHELMING = 1e12  # a noise variance that drowns any signal; a vague prior draws far larger ones
 
 
-def prior_information(sample: Sample, settings: Settings, draws: int = 200) -> Job[Array]:
-    """Each input's MI in nats under laws drawn from the prior, (draws, inputs)."""
-    stage, count, seed = "Drawing from the prior", len(sample.inputs), settings.seed
+def prior_information(sample: Sample, settings: Settings, draws: int = 120) -> Job[Array]:
+    """The MI in nats of the first few inputs, under laws drawn from the prior: (draws, inputs)."""
+    stage, count, rng = "Drawing from the prior", len(sample.inputs), np.random.default_rng(settings.seed)
     yield Progress(stage, 0.0)
-    rows = np.random.default_rng(seed).permutation(len(sample.y))[:_MOST_RUNS]
-    model = ThesisModel(subset(sample, rows), settings.thesis)
-    inputs, threshold = Problem(sample, settings).inputs, settings.request.threshold
-    gauge = Gauge(inputs, [MEASURES["mi"]], np.arange(count), seed, threshold=threshold)
+    model = ThesisModel(subset(sample, rng.permutation(len(sample.y))[:_MOST_RUNS]), settings.thesis)
+    inputs, points = Problem(sample, settings).inputs, Points(np.arange(count), rng)
 
-    def law(number: int) -> Law:
-        draw = model.prior_draw(np.random.default_rng([seed, number]))
-        return model.law(draw | {"noise": np.minimum(draw["noise"], _OVERWHELMING)})
+    def measure(stream: np.random.Generator) -> Array:
+        drawn = model.prior_draw(stream)
+        law = model.law(drawn | {"noise": np.minimum(drawn["noise"], _OVERWHELMING)})
+        alone = Alone(Draw(law, inputs, points, stream), range(min(count, _MOST_INPUTS)), _RESOLUTION)
+        return alone.values(MEASURES["mi"])
 
     found = []
     with single_threaded_algebra():
-        for figures in in_parallel(lambda number: gauge.coarse(law(number), [number]), range(draws)):
-            found.append(figures["mi"])
+        for information in in_parallel(measure, rng.spawn(draws)):
+            found.append(information)
             yield Progress(stage, len(found) / draws)
     return np.array(found)

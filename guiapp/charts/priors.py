@@ -1,21 +1,25 @@
 """A prior's curve, beside the default and what the last fit made of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.errors import InputError
 from engine.models.thesis.previews import Preview
 from guiapp.charts.chart import Axis, Band, Bars, Chart, Intervals, Labels, Layer, Line, Points, Rule, Span
+from guiapp.charts.ranking import only_some
 from guiapp.findings.numbers import measure_label, number, percent
 
-_MOST_BARS, _MOST_NAMED, _MOST_CURVES = 120, 8, 60
+_MOST_BARS = 120
+TOO_EXTREME = "These values are too extreme to plot. Reset this prior, or choose milder ones."
 _YOURS = "This prior"
 
 
 def prior_chart(title: str, curve: Preview, default: Preview | None = None, fitted: Array | None = None) -> Chart:
     """`fitted` are posterior draws of the same quantity."""
+    if not np.isfinite([curve.x, curve.y]).all():
+        raise InputError(TOO_EXTREME)
     layers: list[Layer] = [] if fitted is None else [_posterior(fitted, curve.discrete)]
     as_bars = curve.discrete and len(curve.x) <= _MOST_BARS
     if as_bars:
@@ -71,10 +75,18 @@ def correlation_chart(
     """The thesis's Fig. 3.4. `others` are for standard normal inputs, by their number."""
     layers: list[Layer] = [Span("x", *psi, opacity=0.15, name="95% of the prior")]
     for place, (count, curve) in enumerate(others.items()):
-        height = 0.9 - 0.35 * place if place < 2 else 0.12
+        height, last = 0.85 - 0.3 * place, place == len(others) - 1
         at = np.exp(np.interp(-height, -curve.y, np.log(curve.x)))
         layers.append(Line(curve.x, curve.y, thin=True, colour="muted", name="For p normal inputs"))
-        layers.append(Labels([at], [height], [f"p = {count}"], "left" if place else "right", colour="muted"))
+        layers.append(
+            Labels(
+                [at],
+                [height + (-0.06 if last else 0.06)],
+                [f"p = {count}"],
+                "left" if last else "right",
+                colour="muted",
+            )
+        )
     layers += [Rule("y", correlation, "dotted") for correlation in correlations]
     layers += [Line(own.x, own.y, colour="ink", name="For your inputs"), Points(psi, correlations[::-1], size=7)]
     x = Axis(own.x_label, log=True, limits=(min(own.x[0], psi[0] / 4), max(own.x[-1], psi[1] * 4)))
@@ -82,21 +94,19 @@ def correlation_chart(
 
 
 def ranges_chart(ranges: Mapping[str, Array]) -> Chart:
+    low, high = np.array(list(ranges.values())).T
     layers = [
         Span("x", -2, 2, colour="muted", name="What the default priors suit", opacity=0.2),
-        Intervals(np.arange(len(ranges)), *np.array(list(ranges.values())).T, True, name="Range of the runs"),
+        Intervals(np.arange(len(ranges)), low, high, True, name="Range of the runs"),
     ]
     return Chart("The runs as the model sees them", Axis("Value"), Axis(categories=tuple(ranges)), layers)
 
 
 def prior_information_chart(names: Sequence[str], draws: Array, threshold: float) -> Chart:
-    """`draws` has a column of MI for each input. The priors treat inputs alike, so many share one colour."""
-    levels, few = np.geomspace(min(threshold / 10, 0.001), max(3.0, 3 * threshold), 80), len(names) <= _MOST_NAMED
+    """`draws` has a column of MI for each of the first inputs."""
+    levels, shown = np.geomspace(min(threshold / 10, 0.001), max(3.0, 3 * threshold), 80), draws.shape[1]
     layers: list[Layer] = [Rule("x", threshold, colour="muted", name=f"Threshold, {number(threshold)}")]
-    for j, name in enumerate(names[:_MOST_CURVES]):
-        chances = 100 * (draws[:, [j]] > levels).mean(axis=0)
-        style: dict[str, Any] = {"colour": j, "name": name} if few else {"name": "Each input", "opacity": 0.5}
-        layers.append(Line(levels, chances, thin=not few, **style))
+    layers += [Line(levels, 100 * (draws[:, [j]] > levels).mean(axis=0), colour=j, name=names[j]) for j in range(shown)]
     caption = (
         f"From {len(draws)} laws drawn from the priors alone. An input has a chance of "
         f"{percent((draws > threshold).mean())} of passing the threshold, and of 1 in 40 of passing "
@@ -104,4 +114,4 @@ def prior_information_chart(names: Sequence[str], draws: Array, threshold: float
         "against the runs."
     )
     x, y = Axis(measure_label("mi"), log=True), Axis("Prior chance of a larger MI (%)", limits=(0, 102))
-    return Chart("The MI that the priors expect", x, y, layers, caption)
+    return Chart("The MI that the priors expect", x, y, layers, caption + only_some(shown, len(names)))

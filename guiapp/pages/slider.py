@@ -9,7 +9,9 @@ class Slider(QSlider):
     """Until it has the focus, the wheel scrolls the page past it and changes nothing."""
 
     def __init__(self, stops: int, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=stops, accessibleName=name)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(stops)
+        self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -41,7 +41,10 @@ class Plot(QWidget):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._captioned, self._view = captioned, self.canvas if grows else self._scrolling()
         self.menu = self._make_menu()
-        self._button = QToolButton(text="⋯", autoRaise=True, accessibleName="Figure menu", toolTip="Save or copy")
+        self._button = QToolButton(autoRaise=True)
+        self._button.setText("⋯")
+        self._button.setAccessibleName("Figure menu")
+        self._button.setToolTip("Save or copy. Drag a rectangle on the plot to zoom in.")
         self._button.clicked.connect(
             lambda: self.menu.popup(self._button.mapToGlobal(QPoint(0, self._button.height())))
         )
@@ -119,7 +122,9 @@ class Plot(QWidget):
         return DARK if theme.colours.dark else LIGHT
 
     def _scrolling(self) -> QScrollArea:
-        area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, minimumHeight=120)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setMinimumHeight(120)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(self.canvas)
         return area

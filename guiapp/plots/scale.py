@@ -12,7 +12,7 @@ from engine.arrays import Array
 from guiapp.charts import chart as c
 
 Direction = Literal["x", "y"]
-_MARGIN, _FAR = 0.04, 50.0
+_MARGIN, _FAR, _LARGEST = 0.04, 50.0, 1e300
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _decades(low: float, high: float, most: int) -> list[float]:
 
 
 def _text(value: float, digits: int) -> str:
-    text = f"{value:,.{max(digits, 6)}g}"
+    text = f"{value:,.{max(digits, 7)}g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
@@ -75,15 +75,16 @@ def fitting(chart: c.Chart, direction: Direction) -> Scale:
         return Scale(*sorted(ends, reverse=direction == "y"))  # type: ignore[arg-type]
     parts = [np.ravel(part) for layer in chart.layers for part in _extent(layer, direction)]
     values = np.concatenate([np.empty(0), *parts])
-    values = values[np.isfinite(values) & ((values > 0) | (not axis.log))]
-    ends = axis.limits or ((values.min(), values.max()) if len(values) else (float(axis.log), 1.0))
+    values = values[(abs(values) < _LARGEST) & ((values > 0) | (not axis.log))]
+    limits = axis.limits if axis.limits and np.isfinite(axis.limits).all() else None
+    ends = limits or ((values.min(), values.max()) if len(values) else (float(axis.log), 1.0))
     low, high = (math.log10(max(end, 1e-300)) if axis.log else float(end) for end in ends)
     whole = bool(len(values)) and not (values[:2000] % 1).any()
-    if high == low:
+    if abs(high - low) < 1 / _LARGEST:
         reach = 0.05 * abs(low) if abs(low) > 20 else 1.0
         return Scale(low - reach * (1 if low or axis.log else _MARGIN), high + reach, axis.log, whole)
     scale = Scale(low, high, axis.log, whole)
-    if axis.limits or any(isinstance(layer, c.HeatMap) for layer in chart.layers):
+    if limits or any(isinstance(layer, c.HeatMap) for layer in chart.layers):
         return scale
     grounded = low == 0 and not axis.log and any(_rises(layer, direction) for layer in chart.layers)
     return scale.stretched(0 if grounded else -_MARGIN, 1 + _MARGIN)

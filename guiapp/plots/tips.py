@@ -27,7 +27,7 @@ def _place(axis: c.Axis, value: float) -> str:
 def _figures(layer: c.Layer, category: int) -> list[str]:
     if not isinstance(layer, c.Bars | c.Intervals):
         return []
-    rows = np.flatnonzero(np.round(layer.positions) == category)
+    rows = np.flatnonzero(np.round(layer.positions) == category).tolist()
     if isinstance(layer, c.Bars):
         texts = [f"{layer.values[i]:.3g}" for i in rows if np.isfinite(layer.values[i])]
     else:

@@ -1,17 +1,34 @@
 """The Checks page."""
 
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
 from engine import analyze
 from engine.exploring.refitting import Variant
 from engine.result import Checks, Estimate
 from guiapp.charts.chart import Line
 from guiapp.pages.checks import verdicts
 from tests.window import tabs
+from tests.window.conftest import QUICK
 from tests.window.tabs import charts, layers
 
-tab = tabs.tab
+hold, tab = tabs.hold, tabs.tab
 
 
-def test_cross_validation_takes_the_place_of_reweighting(with_analysis, tab, settle):
+def runs(count):
+    x, noise = np.random.default_rng(0).standard_normal((2, count))
+    return {"x": x, "y": x + noise}
+
+
+@pytest.fixture(scope="module")
+def small():
+    return analyze(runs(120), "y", sampling=QUICK["sampling"] | {"effort": 0.05})
+
+
+def test_cross_validation_takes_the_place_of_reweighting(hold, small, tab, settle):
+    hold(small)
     shown = tab("checks", "Held-out Runs")
     assert shown.verdict.text().startswith("By reweighting") and shown.plot.figure
     shown.start.click()
@@ -19,7 +36,8 @@ def test_cross_validation_takes_the_place_of_reweighting(with_analysis, tab, set
     assert shown.verdict.text().startswith("By cross-validation") and not shown.start.isVisible()
 
 
-def test_a_check_can_be_cancelled_and_run_again(with_analysis, tab, settle):
+def test_a_check_can_be_cancelled_and_run_again(hold, small, tab, settle):
+    hold(small)
     shown = tab("checks", "Fewer Runs")
     shown.start.click()
     shown.cancel.click()
@@ -27,24 +45,23 @@ def test_a_check_can_be_cancelled_and_run_again(with_analysis, tab, settle):
     assert shown.plot.figure is None and shown.start.isEnabled()
     shown.start.click()
     settle()
-    assert layers(shown.plot, Line)[0].x.tolist() == [50, 100, 200] and "100 runs" in shown.verdict.text()
+    assert layers(shown.plot, Line)[0].x.tolist() == [30, 60, 120] and "60 runs" in shown.verdict.text()
 
 
-def test_a_check_belongs_to_the_analysis_that_it_was_asked_of(with_analysis, tab, settle):
-    shown, document = tab("checks", "Other Priors"), with_analysis.document
-    first = document.entry
+def test_a_check_belongs_to_the_analysis_that_it_was_asked_of(hold, small, shell, tab, settle):
+    hold(small)
+    shown, first = tab("checks", "Other Priors"), shell.document.entry
     shown.start.click()
-    document.add_analysis(type(first.analysis)(**vars(first.analysis)))
+    shell.document.add_analysis(replace(small))
     settle()
     assert shown.plot.figure is None
-    document.show_entry(first)
+    shell.document.show_entry(first)
     settle()
     assert charts(shown.plot)[0].y.categories[:3] == ("As analysed", "Another seed", "Simpler trend")
 
 
-def test_a_check_that_cannot_run_says_why(with_analysis, tab, settle):
-    table = with_analysis.document.table
-    with_analysis.document.add_analysis(analyze({c.name: c.values[:40] for c in table.columns}, "y", model="direct"))
+def test_a_check_that_cannot_run_says_why(hold, tab, settle):
+    hold(analyze(runs(40), "y", model="direct"))
     shown = tab("checks", "Fewer Runs")
     shown.start.click()
     settle()

@@ -56,8 +56,10 @@ def test_predictions_side_by_side_and_for_another_output(hold, modelled, tab, pi
     shown = tab("explore", "At Chosen Inputs")
     pick(shown, "Side by side &along", "kind")
     assert [chart.title for chart in charts(shown.plot)] == ["kind = <i>a", "kind = b"]
+    shown.dials.dials["x"].slider.setValue(52)
     shell.document.show_output("over")
     settle()
+    assert shown.dials.dials["x"].slider.value() == 52
     assert charts(shown.plot)[0].x.categories == ("no", "yes")
     assert [bars.values[1] > 0.5 for bars in layers(shown.plot, Bars)] == [False, True]
 

@@ -83,6 +83,9 @@ def test_bad_priors_are_explained_in_place(priors, enter, shell):
     assert shell.document.settings.thesis == ThesisPriors()
     enter(shown.editor.fields["scatter_freedom"], "3")
     assert "must exceed the 4 input columns" in shown.plot.message.text()
+    for text in "1e30", "1e308":
+        enter(shown.editor.fields["scatter_freedom"], text)
+        assert "too extreme" in shown.plot.message.text()
 
 
 def test_presets_and_resets(priors, shell, settle):
@@ -139,7 +142,7 @@ def test_measures_and_sampling_reach_the_settings(with_runs, tab, enter, settle)
     assert document.settings.request.model_dump() == expected | {
         "conditionals": ({"inputs": ("x3",), "given": ("x1",)},)
     }
-    shown.conditionals.asked.setCurrentRow(0)
-    shown.conditionals.remove.click()
+    shown.conditionals.asked.list.setCurrentRow(0)
+    shown.conditionals.asked.remove.click()
     enter(tab("model", "Sampling").seed, "7")
     assert document.settings.seed == 7 and not document.settings.request.conditionals

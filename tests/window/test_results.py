@@ -1,10 +1,11 @@
 """The Results page."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 
 from engine import analyze
-from guiapp.charts.chart import Bars, Intervals, Line
+from guiapp.charts.chart import Bars, Intervals, Line, Points
 from tests.window import tabs
 from tests.window.tabs import charts, layers, offered
 
@@ -16,6 +17,8 @@ def test_the_chart_shows_the_chosen_measure_on_every_tab(with_analysis, tab, pic
     pick(ranking, "&Measure", "Borgonovo's delta")
     found = sorted((each.measures["delta"] for each in inputs), key=lambda each: -each.estimate)
     assert layers(ranking.plot, Intervals)[0].high.tolist() == [each.high for each in found]
+    pick(ranking, "&Draw as", "Posterior draws")
+    assert layers(ranking.plot, Points)[0].x.mean() == pytest.approx(found[0].estimate)
     assert "x2" in ranking.findings.toPlainText()
     assert "delta" in tab("results", "Posterior").plot.figure.title
 

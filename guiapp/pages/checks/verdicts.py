@@ -55,9 +55,9 @@ def other_priors(output: OutputResult, variants: Sequence[Variant]) -> Finding:
     changed = {name: inputs for name, result in variants if (inputs := _changes(output, result))}
     if not changed:
         return Finding("Under every prior tried, each input's MI stays within its interval and no verdict is reversed.")
-    inputs = listed(dict.fromkeys(name for names in changed.values() for name in names))
+    affected = listed(dict.fromkeys(name for names in changed.values() for name in names))
     chance = " Another seed changes it too, so run the chains for longer first." * (variants[0].name in changed)
-    return Finding(f"The result for {inputs} changes under: {listed([n.lower() for n in changed])}.{chance}", True)
+    return Finding(f"The result for {affected} changes under: {listed([n.lower() for n in changed])}.{chance}", True)
 
 
 def fewer_runs(output: OutputResult, variants: Sequence[Variant]) -> Finding:

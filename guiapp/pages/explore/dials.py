@@ -29,8 +29,9 @@ class Dial(QWidget):
     def __init__(self, reach: Range) -> None:
         super().__init__()
         self.reach, self.value, name = reach, reach.typical, reach.column.name
-        self.field, self.list = NumberEdit(), QComboBox(accessibleName=name, minimumContentsLength=8)
+        self.field, self.list = NumberEdit(), QComboBox(minimumContentsLength=8)
         self.slider = Slider(len(reach.values) - 1, name)
+        self.list.setAccessibleName(name)
         self.field.setAccessibleName(f"Value of {name}")
         self.field.setFixedWidth(6 * self.fontMetrics().height())
         self.list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -58,6 +59,14 @@ class Dial(QWidget):
             self.slider.setValue(nearest)
             self.list.setCurrentIndex(nearest)
         self.field.show_number(float(f"{value:.6g}"))
+
+    def take(self, other: "Dial") -> None:
+        """The value of another dial for the same input, if it is within this one's reach."""
+        values, same_levels = self.reach.values, other.reach.column.levels == self.reach.column.levels
+        if same_levels and (
+            other.value in values if self.reach.column.levels else values[0] <= other.value <= values[-1]
+        ):
+            self.set_value(other.value)
 
     def _pick(self, stop: int) -> None:
         self.set_value(float(self.reach.values[stop]))

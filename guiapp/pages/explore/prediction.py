@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from engine.analysis import Analysis
 from engine.arrays import Array
@@ -15,8 +15,9 @@ from engine.exploring.values import landmarks, spaced, typical
 from engine.runs.wording import listed
 from guiapp.charts.chart import Figure
 from guiapp.charts.predictive import prediction_figure, slices_figure
+from guiapp.pages.controls import column, scrolling
 from guiapp.pages.explore.dials import Dials, Range, text_of
-from guiapp.pages.tabs import ModelTab, scrolling
+from guiapp.pages.tabs import ModelTab
 from guiapp.plots import Plot
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.worker import Worker
@@ -37,7 +38,7 @@ class Bench:
     def prepare(cls, analysis: Analysis, output: str) -> "Bench":
         found = fitted(analysis, output)
         pairs = zip(found.sample.inputs, found.problem.inputs.marginals, strict=True)
-        ranges = {column.name: Range(column, spaced(law, _STOPS), typical(law)) for column, law in pairs}
+        ranges = {runs.name: Range(runs, spaced(law, _STOPS), typical(law)) for runs, law in pairs}
         return cls(found, Predictor(found), ranges)
 
     def point(self, values: Mapping[str, float]) -> Array:
@@ -47,8 +48,8 @@ class Bench:
         sample, at = self.fitted.sample, self.predictor.at
         if along is None:
             return prediction_figure(sample.output, at(self.point(values)), at(self.point(kept)) if kept else None)
-        column, law = self.ranges[along].column, self.fitted.problem.inputs.marginals[sample.names.index(along)]
-        slices = {text_of(column, value): at(self.point({**values, along: value})) for value in landmarks(law)}
+        runs, law = self.ranges[along].column, self.fitted.problem.inputs.marginals[sample.names.index(along)]
+        slices = {text_of(runs, value): at(self.point({**values, along: value})) for value in landmarks(law)}
         return slices_figure(sample.output, along, slices)
 
     def caveat(self, values: Mapping[str, float]) -> str:
@@ -68,11 +69,12 @@ class PredictionTab(ModelTab):
     def build(self) -> None:
         self.bench: Bench | None = None
         self.dials, self.plot, self.banner = Dials([]), Plot(), Banner()
-        self.keep, self.reset = QPushButton("&Keep for Comparison", checkable=True), QPushButton("&Reset")
+        self.keep, self.reset = QPushButton("&Keep for Comparison"), QPushButton("&Reset")
         self._subject: tuple[Analysis, str] | None = None
         self._kept: dict[str, float] | None = None
-        self._area, self._preparer, row = scrolling(QWidget()), Worker(self), QHBoxLayout()
+        self._area, self._preparer, row = scrolling(column()), Worker(self), QHBoxLayout()
         self._area.setFixedWidth(17 * self.fontMetrics().height())
+        self.keep.setCheckable(True)
         self.reset.setToolTip("Put every input back to its median")
         row.addWidget(self._area)
         row.addWidget(self.plot, 1)
@@ -96,7 +98,11 @@ class PredictionTab(ModelTab):
         if self._subject != (self.document.analysis, self.document.output and self.document.output.name):
             self._subject = None  # it changed while this tab was hidden
             return
+        earlier = self.dials.dials
         self.bench, self.dials = bench, Dials([bench.ranges[name] for name in self.ranked_names[:_MOST_DIALS]])
+        for name, dial in self.dials.dials.items():  # so that outputs can be compared at one point
+            if name in earlier and earlier[name].value != earlier[name].reach.typical:
+                dial.take(earlier[name])
         self._area.setWidget(self.dials)
         self.dials.moved.connect(self._predict)
         self.page.order_focus()

@@ -19,7 +19,9 @@ class Controls(QWidget):
         analyser = self._analyser = shell.analyser
         self._pace = Pace()
         self.stage, self.time_left = ElidedLabel(style="heading"), Label(style="muted", wrap=False)
-        self.bar = QProgressBar(textVisible=False, maximumHeight=8, accessibleName="Progress of the analysis")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setMaximumHeight(8)
+        self.bar.setAccessibleName("Progress of the analysis")
         self.pause, self.cancel = QPushButton("&Pause"), QPushButton("&Cancel")
         row, column, texts = QHBoxLayout(self), QVBoxLayout(), QHBoxLayout()
         row.setContentsMargins(0, 0, 0, 0)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from engine.exploring.diagnosis import converging
 from engine.fitting.convergence import MOST_RHAT
 from engine.fitting.fit import History
 from engine.fitting.rounds import DRAWS
+from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
 from guiapp.charts.chart import Axis, Panels
 from guiapp.charts.posterior import trace_chart
@@ -36,7 +36,7 @@ class Watch:
     first_rank: int = 0
     kept: int = 2 * DRAWS  # the steps that the result rests on
 
-    @cached_property
+    @lazy
     def _figures(self) -> dict[str, list[Array]]:
         """Empty during the warm-up."""
         found = self.history.measures()

@@ -18,6 +18,12 @@ _QUESTION = (
 )
 
 
+def _correlation_box(name: str) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(decimals=3, minimum=0.001, maximum=0.999, singleStep=0.05)
+    box.setAccessibleName(name)
+    return box
+
+
 class Correlations(QWidget):
     """It shows the range that the present prior implies, until the user sets another."""
 
@@ -25,12 +31,7 @@ class Correlations(QWidget):
         super().__init__()
         self._document, self._reader, self._solver = document, Worker(self), Worker(self)
         self._shown: tuple[ThesisPriors, Sample] | None = None
-        self.low, self.high = (
-            QDoubleSpinBox(
-                minimum=0.001, maximum=0.999, decimals=3, singleStep=0.05, accessibleName=f"{end} correlation"
-            )
-            for end in ("Lowest", "Highest")
-        )
+        self.low, self.high = _correlation_box("Lowest correlation"), _correlation_box("Highest correlation")
         self.apply, self.banner = QPushButton("Set ψ"), Banner()
         column, row = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(0, 8, 0, 0)

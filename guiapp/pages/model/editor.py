@@ -24,7 +24,7 @@ class TopicEditor(QWidget):
         self.fields = {name: FieldEditor(self._kind, name, ends) for name, ends in topic.fields.items()}
         self.correlations = Correlations(document) if topic.key == "log_psi_mean" else None
         column = QVBoxLayout(self)
-        column.setContentsMargins(6, 0, 10, 0)
+        column.setContentsMargins(6, 0, 0, 0)
         column.addWidget(Label(topic.explanation))
         for editor in self.fields.values():
             editor.edited.connect(self._edit)

@@ -21,7 +21,7 @@ class ExpectationsTab(Tab):
     def build(self) -> None:
         self.plot = Plot()
         self.column.addWidget(self.plot, 1)
-        self.shell.watch(self.plot.worker, "Drawing from the prior")
+        self.shell.watch(self.plot.worker, "Drawing from the prior", cancellable=False)
 
     def refresh(self) -> None:
         sample, settings = self.document.sample, self.document.settings

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array, Arrays
+from engine.errors import InputError
 from engine.exploring import adaptive_previews, thesis_previews
 from engine.models.adaptive.priors import AdaptivePriors
 from engine.models.thesis.previews import preview
@@ -32,7 +33,11 @@ def adaptive_figure(topic: Topic, priors: AdaptivePriors, sample: Sample, draws:
 
 def thesis_figure(topic: Topic, priors: ThesisPriors, sample: Sample, draws: list[Arrays]) -> Figure:
     dimension = thesis_previews.dimension(sample)
-    own, default = (preview(each, topic.key, dimension) for each in (priors, ThesisPriors()))
+    try:
+        with np.errstate(all="ignore"):
+            own, default = (preview(each, topic.key, dimension) for each in (priors, ThesisPriors()))
+    except OverflowError:
+        raise InputError(charts.TOO_EXTREME) from None
     if not own:
         return charts.ranges_chart(thesis_previews.modelled_ranges(priors, sample))
     chart = charts.prior_chart(topic.title, own, default, _pooled([thesis_previews.drawn(topic.key, d) for d in draws]))
@@ -42,8 +47,8 @@ def thesis_figure(topic: Topic, priors: ThesisPriors, sample: Sample, draws: lis
             caption = "With a low α a few lines take nearly all of a group's runs; with a high one, they fill out G₀."
             return Panels(topic.title, [replace(chart, title="Lines in a group"), draw], 1, caption)
         case "stick_concentration":
-            shares = (thesis_previews.stick_shares(each.stick_concentration) for each in (priors, ThesisPriors()))
-            panels = [replace(chart, title="One stick"), charts.prior_chart("Where knots are all near", *shares)]
+            mine, usual = (thesis_previews.stick_shares(each.stick_concentration) for each in (priors, ThesisPriors()))
+            panels = [replace(chart, title="One stick"), charts.prior_chart("Where knots are all near", mine, usual)]
             return Panels(topic.title, panels, 1, "Knots that lie far from a run pass it on more often still.")
         case "log_psi_mean":
             curve = _correlations(priors, sample)

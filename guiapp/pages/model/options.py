@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from engine.measures.catalogue import MEASURES
 from engine.measures.request import LEADING, Request
 from engine.study import Sampling, Settings
+from guiapp.pages.controls import column, row, scrolling
 from guiapp.pages.model.conditionals import Conditionals
 from guiapp.pages.model.field import FieldEditor
-from guiapp.pages.tabs import Tab, scrolling
+from guiapp.pages.tabs import Tab
 from guiapp.window.widgets.form import RecordForm
 from guiapp.window.widgets.text import Label
 
@@ -27,8 +28,7 @@ class MeasuresTab(Tab):
     def build(self) -> None:
         self.boxes = {key: QCheckBox(measure.name) for key, measure in MEASURES.items()}
         self.fields = {name: FieldEditor(Request, name, None, text) for name, text in _REQUEST.items()}
-        self.conditionals, body = Conditionals(self.document), QWidget()
-        row, grid, side = QHBoxLayout(body), QGridLayout(), QVBoxLayout()
+        self.conditionals, grid = Conditionals(self.document), QGridLayout()
         grid.addWidget(Label("Measures that cost next to nothing are always taken. Tick any others."), 0, 0, 1, 2)
         for place, key in enumerate(sorted(MEASURES, key=lambda key: MEASURES[key].default), 1):
             self.boxes[key].setEnabled(not MEASURES[key].default)
@@ -39,15 +39,9 @@ class MeasuresTab(Tab):
         grid.setRowStretch(grid.rowCount(), 1)
         for editor in self.fields.values():
             editor.edited.connect(lambda new, step: self.document.change_settings(step, {"request": new}, merge=True))
-            side.addWidget(editor)
-        side.addWidget(Label("Conditional MI", "heading"))
-        side.addWidget(self.conditionals)
-        side.addStretch()
-        row.setContentsMargins(0, 0, 8, 0)
-        row.addLayout(grid, 2)
-        row.addSpacing(20)
-        row.addLayout(side, 1)
-        self.column.addWidget(scrolling(body), 1)
+        side = column(*self.fields.values(), Label("Conditional MI", "heading"), self.conditionals, None)
+        side.setContentsMargins(20, 0, 0, 0)
+        self.column.addWidget(scrolling(row((grid, 2), (side, 1))), 1)
 
     def refresh(self) -> None:
         request, sample = self.document.settings.request, self.document.sample
@@ -68,14 +62,9 @@ class SamplingTab(Tab):
     title = "Sampling"
 
     def build(self) -> None:
-        self.seed, self.form, body = FieldEditor(Settings, "seed", None, _SEED), RecordForm(Sampling), QWidget()
-        column, change = QVBoxLayout(body), partial(self.document.change_settings, merge=True)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.form)
-        column.addWidget(self.seed)
-        column.addStretch()
-        body.setMaximumWidth(44 * self.fontMetrics().height())
-        self.column.addWidget(scrolling(body), 1)
+        self.seed, self.form = FieldEditor(Settings, "seed", None, _SEED), RecordForm(Sampling)
+        change = partial(self.document.change_settings, merge=True)
+        self.column.addWidget(scrolling(column(self.form, self.seed, None)), 1)
         self.seed.edited.connect(lambda settings, step: change(step, {"seed": settings.seed}))
         self.form.edited.connect(lambda sampling, step: change(step, {"sampling": sampling}))
 

@@ -1,5 +1,6 @@
 """The prior editor: topics on the left, the chosen one's fields in the middle, and its plot on the right."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPushButton, QStackedWidget
@@ -10,16 +11,18 @@ from engine.exploring.thesis_previews import dimension
 from engine.models.thesis.priors import PRESETS as THESIS_PRESETS
 from engine.record import Record
 from engine.runs.sample import Sample
+from guiapp.charts.chart import Figure
+from guiapp.pages.controls import column, scrolling
 from guiapp.pages.model.editor import TopicEditor, is_changed
 from guiapp.pages.model.figures import adaptive_figure, thesis_figure
 from guiapp.pages.model.topics import TOPICS, Topic
-from guiapp.pages.tabs import Tab, scrolling
+from guiapp.pages.tabs import Tab
 from guiapp.plots import Plot
 from guiapp.window.widgets.chooser import Chooser
 from guiapp.window.worker import Worker
 
-_PRESETS = {"adaptive": ADAPTIVE_PRESETS, "thesis": THESIS_PRESETS}
-_FIGURES = {"adaptive": adaptive_figure, "thesis": thesis_figure}
+_PRESETS: dict[str, Mapping[str, Record]] = {"adaptive": ADAPTIVE_PRESETS, "thesis": THESIS_PRESETS}
+_FIGURES: dict[str, Callable[..., Figure]] = {"adaptive": adaptive_figure, "thesis": thesis_figure}
 
 
 class PriorsTab(Tab):
@@ -29,11 +32,9 @@ class PriorsTab(Tab):
         return self.document.settings.model in TOPICS
 
     def build(self) -> None:
-        self.topics, self.plot, self.presets = (
-            QListWidget(accessibleName="Priors", spacing=3),
-            Plot(),
-            Chooser("&Preset"),
-        )
+        self.topics, self.plot, self.presets = QListWidget(), Plot(), Chooser("&Preset")
+        self.topics.setAccessibleName("Priors")
+        self.topics.setSpacing(3)
         self.reset, self.reset_all = QPushButton("Reset &This Prior"), QPushButton("&Reset All")
         self.editors: dict[tuple[str, str], TopicEditor] = {}
         self._stack, self._counter, self._model = QStackedWidget(), Worker(self), ""
@@ -68,7 +69,7 @@ class PriorsTab(Tab):
         """Of the chosen topic."""
         if (key := (self._model, self._topic.title)) not in self.editors:
             self.editors[key] = TopicEditor(self.document, self._model, self._topic)
-            self._stack.addWidget(scrolling(self.editors[key]))
+            self._stack.addWidget(scrolling(column(self.editors[key])))
         self._stack.setCurrentIndex(list(self.editors).index(key))
         return self.editors[key]
 

@@ -11,7 +11,10 @@ from guiapp.window.theme import theme
 
 class Findings(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Findings", tabChangesFocus=True, minimumWidth=240)
+        super().__init__()
+        self.setAccessibleName("Findings")
+        self.setTabChangesFocus(True)
+        self.setMinimumWidth(240)
         self.document().setDocumentMargin(12)
 
     def tell(self, findings: Sequence[Finding], notes: Sequence[str] = (), headlines: int = 0) -> None:

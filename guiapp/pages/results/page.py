@@ -8,4 +8,4 @@ from guiapp.pages.tabs import TabbedPage
 
 class ResultsPage(TabbedPage):
     needs = "analysis"
-    kinds = RankingTab, TimeTab, OutputsTab, PosteriorTab, RanksTab, MeasuresTab, SetsTab, CompareTab, TablesTab
+    kinds = TimeTab, RankingTab, OutputsTab, PosteriorTab, RanksTab, MeasuresTab, SetsTab, CompareTab, TablesTab

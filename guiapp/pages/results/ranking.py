@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QSplitter
 
 from engine.runs.wording import counted
+from guiapp.charts.draws import draws_chart
 from guiapp.charts.ranking import ranking_chart
 from guiapp.findings.order import measure_keys
 from guiapp.findings.sentences import output_findings
@@ -31,16 +32,18 @@ class RankingTab(SplitTab):
 
     def build(self) -> None:
         super().build()
-        explain = QPushButton("What Does It Mean?")
+        self._key, explain = "mi", QPushButton("About This Measure")
         explain.clicked.connect(lambda: self.shell.show_help(f"measures#{self._key}"))
-        self._key = self.choose_measure(measure_keys(self.output))
-        self.add_control(explain)
+        self.controls.addWidget(explain)
 
     def refresh(self) -> None:
         output, threshold = self.output, self.analysis.study.settings.request.threshold
         self._key = self.choose_measure(measure_keys(output))
-        if self.is_new(self._key):
-            self.plot.compute(partial(ranking_chart, output, self._key, threshold))
+        fit = self.document.fit
+        as_draws = self.choose("&Draw as", [("Bars", False), ("Posterior draws", True)][: 2 if fit else 1])
+        if self.is_new(self._key, as_draws):
+            build = partial(draws_chart, output, fit) if as_draws and fit else partial(ranking_chart, output)
+            self.plot.compute(partial(build, self._key, threshold))
             left_out = f"; {output.runs_excluded:,} left out" if output.runs_excluded else ""
             notes = [f"From {counted(output.runs_used, 'run')}{left_out}.", *output.notes[:_MOST_NOTES]]
             if (more := len(output.notes) - _MOST_NOTES) > 0:
