@@ -17,7 +17,7 @@ _MODULES = {
     "planning.forecast": ("forecasting",),
     "result": ("Estimate", "Result"),
     "runs.options": ("ImportOptions",),
-    "runs.reading": ("append_runs", "read_runs", "table_from", "write_csv"),
+    "runs.reading": ("append_runs", "appending_table", "read_runs", "table_from", "write_csv"),
     "runs.table": ("Table",),
     "simulators.catalogue": ("SIMULATORS",),
     "study": ("Settings", "Study"),

@@ -90,7 +90,7 @@ def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], compara
 
 
 def _disagree(fitted: Estimate, direct: Estimate, gain: float) -> bool:
-    """By clearly more than both intervals. KSG misses fine structure, so a model may claim more if it predicts that well."""
+    """By clearly more than both intervals. KSG misses fine structure, so a model that predicts well may find more."""
     low, high, floor = fitted.low or 0.0, fitted.high or 0.0, direct.noise_floor or 0.0
     least, most = direct.low or 0.0, np.inf if direct.high is None else direct.high
     slack = 0.02 + max(floor, 0.25 * min(most - least, 1))

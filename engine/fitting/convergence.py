@@ -36,8 +36,8 @@ def diagnose(draws: Array) -> Diagnostics:
     varying = np.ptp(draws, axis=(0, 1)) > 0 if draws.shape[1] >= _FEWEST_DRAWS else np.zeros(draws.shape[2], bool)
     if varying.any():
         with np.errstate(all="ignore"):
-            for values, statistic in zip(found, (array_stats.rhat, array_stats.ess, array_stats.mcse), strict=True):
-                values[varying] = statistic(np.moveaxis(draws[..., varying], 2, 0))
+            for name, values in found._asdict().items():
+                values[varying] = getattr(array_stats, name)(np.moveaxis(draws[..., varying], 2, 0))
     return found
 
 

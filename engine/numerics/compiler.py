@@ -22,7 +22,8 @@ from engine import __version__
 F = TypeVar("F", bound=Callable[..., Any])
 
 _SAFE_FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # full fastmath would treat NaN as finite
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def kernel(function: F) -> F:
@@ -37,12 +38,12 @@ def exact_kernel(function: F) -> F:
 
 def step(function: F) -> F:
     """Compile a function that only kernels call, which is quicker without a wrapper for Python or a cache entry."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, fastmath=_SAFE_FAST_MATH, **_OPTIONS)(function))
+    return cast(F, numba.njit(fastmath=_SAFE_FAST_MATH, **_INNER)(function))
 
 
 def exact_step(function: F) -> F:
     """A `step` whose arithmetic is never reordered."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, fastmath={"contract"}, **_OPTIONS)(function))
+    return cast(F, numba.njit(forceinline=True, fastmath={"contract"}, **_INNER)(function))
 
 
 @cache
@@ -83,4 +84,4 @@ class _Locator(caching._CacheLocator):
         return cls(py_func) if py_func.__module__.startswith("engine.") else None
 
 
-caching.CacheImpl._locator_classes.insert(0, _Locator)
+caching.CacheImpl._locator_classes.insert(0, cast(Any, _Locator))

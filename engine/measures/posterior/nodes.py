@@ -32,7 +32,7 @@ class Points:
     """Lattice points whose best dimensions go to the inputs that come first in `order`."""
 
     def __init__(self, order: Array, rng: np.random.Generator) -> None:
-        self._dimensions, self._seed = np.argsort(order), rng.integers(2**63)
+        self._dimensions, self._seed = np.argsort(order), int(rng.integers(2**63))
         self._lattices: dict[tuple[int, int], Array] = {}
 
     def levels(self, count: int, inputs: Sequence[int], stream: int = 0) -> Array:

@@ -60,7 +60,7 @@ def _orthonormal(masses: Array) -> Array:
     Degrees 1 and 2 are polynomials in the coordinate. Higher ones are polynomials in a coordinate that is squeezed
     where runs are sparse, so that they describe the bulk and stay tame in the tails.
     """
-    levels = np.count_nonzero(masses)
+    levels = int(np.count_nonzero(masses))
     degrees = max(1, min(DEGREES, levels - 1))
     offsets = np.arange(-256, 257) / 80
     smooth = np.convolve(np.pad(masses, 256, "reflect"), np.exp(-0.5 * offsets**2), "valid")

@@ -85,7 +85,7 @@ class AdaptiveLaw(Law):
 
     def mixture(self, x: Array) -> Mixture:
         positions, draw = np.empty(x.shape[::-1]), self._draw
-        for j in np.flatnonzero(self.uses):
+        for j in np.flatnonzero(self.uses).tolist():
             positions[j] = self._axes[j].positions(x[:, j])
         parts = draw["scalars"], draw["trend"], draw["links"], draw["components"]
         mixture = Mixture(*surfaces.mixture(*parts, self._basis, positions))

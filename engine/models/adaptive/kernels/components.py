@@ -6,7 +6,16 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.models.adaptive.kernels.draws import accept, below, gamma, normal, uniform
-from engine.models.adaptive.kernels.layout import GATE_SD, MEAN_SD, VARIANCE_SHAPE, Chain, Data, Generator, Prior
+from engine.models.adaptive.kernels.layout import (
+    GATE_SD,
+    MEAN_SD,
+    VARIANCE_SHAPE,
+    Chain,
+    Data,
+    Generator,
+    Prior,
+    any_int,
+)
 from engine.models.adaptive.kernels.likelihood import mix, normal_likelihoods, sum_logs
 from engine.models.adaptive.kernels.links import move_gate_constant, move_link, new_link
 from engine.models.adaptive.kernels.surfaces import Surfaces, shift
@@ -23,7 +32,7 @@ def move_gates(data: Data, prior: Prior, chain: Chain, gates: Array, likelihoods
         mix(gates, likelihoods, last, k, holds)
         mix(gates, likelihoods, k, k, breaks)
         link = new_link(k, holds, breaks, gates[k])
-        move_link(link, data, chain, prior.gate_terms, np.int64(_GATE_MOVES), rng)
+        move_link(link, data, chain, prior.gate_terms, any_int(_GATE_MOVES), rng)
         move_gate_constant(link, data.basis, chain, rng)
 
 

@@ -8,6 +8,7 @@ from engine.arrays import Array
 
 Generator: TypeAlias = np.random.Generator
 Row: TypeAlias = Any  # one element of a structured array
+any_int: Any = np.int64  # wraps a constant argument, for which numba would compile its callee all over again
 
 MOST_FACTORS = 3
 SHARED = -1  # the owner of a trend term that every component has, and of a term of the log-scale

@@ -15,6 +15,7 @@ from engine.models.adaptive.kernels.layout import (
     Data,
     Generator,
     Prior,
+    any_int,
 )
 from engine.models.adaptive.kernels.likelihood import all_likelihoods, mix, sum_logs
 from engine.models.adaptive.kernels.links import move_link, new_link
@@ -64,8 +65,8 @@ def move_noise(data: Data, prior: Prior, chain: Chain, log_scales: Array, weight
     _draw_variances(data, chain, squares, rng)
     for i in range(len(weights)):
         squares[i] *= exp(2 * log_scales[i])
-    link = new_link(np.int64(SHARED), active, squares, log_scales)
-    move_link(link, data, chain, prior.scale_terms, np.int64(_SCALE_MOVES), rng)
+    link = new_link(any_int(SHARED), active, squares, log_scales)
+    move_link(link, data, chain, prior.scale_terms, any_int(_SCALE_MOVES), rng)
 
 
 @step

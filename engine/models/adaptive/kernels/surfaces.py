@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.models.adaptive.kernels.layout import SHARED, Basis
+from engine.models.adaptive.kernels.layout import SHARED, Basis, any_int
 from engine.models.adaptive.kernels.terms import add_terms, fill
 from engine.numerics.compiler import kernel, step
 from engine.numerics.elementary import exp
@@ -27,7 +27,7 @@ def new_surfaces(components: int, points: int) -> Surfaces:
 def evaluate(
     scalars: Array, trend: Array, links: Array, components: Array, basis: Basis, positions: Array, out: Surfaces
 ) -> None:
-    now, shared = scalars[0], np.int64(SHARED)
+    now, shared = scalars[0], any_int(SHARED)
     fill(out.trend, 0.0)
     add_terms(trend, now.trend_count, shared, basis, positions, out.trend)
     fill(out.log_scale, 0.0)
