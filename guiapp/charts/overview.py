@@ -56,7 +56,7 @@ def joint_chart(joint: Joint, most: int | None = None) -> Chart:
         "Energy share",
         [name for name, _ in shares],
         [Bar(row, found) for row, (_, found) in enumerate(shares)],
-        f"The share by which knowing an input brings two runs closer, over all {len(joint.outputs):,} values at once."
+        f"How much closer, as a share, two runs' {len(joint.outputs):,} outputs lie when the runs agree in this input."
         + only_some(len(shares), len(joint.energy_shares)),
     )
 

@@ -2,7 +2,7 @@
 
 import math
 
-from engine.fitting.convergence import MOST_RHAT
+from engine.fitting.convergence import MOST_RHAT, WATCHED
 from engine.result import OutputResult
 from guiapp.findings.numbers import Fixed, number, percent
 from guiapp.findings.order import influential
@@ -31,12 +31,9 @@ def checks_table(output: OutputResult) -> Table:
 
 
 def _convergence(output: OutputResult) -> str:
-    text, estimates = (
-        "Converged" if output.converged else "Not converged",
-        [e.measures["mi"] for e in influential(output)],
-    )
-    if figures := [(found.rhat, found.ess) for found in estimates if found.rhat and found.ess]:
+    text = "Converged" if output.converged else "Not converged"
+    watched = [each.measures[key] for each in influential(output) for key in WATCHED]
+    if figures := [(found.rhat, found.ess) for found in watched if found.rhat and found.ess]:
         rhats, sizes = zip(*figures, strict=True)
-        text += f". The influential inputs' MI has R-hat up to {max(rhats):.2f} and {min(sizes):,.0f} effective draws"
-        text += " or more" * (len(figures) > 1)
+        text += f". Influential inputs have R-hat up to {max(rhats):.2f}, and {min(sizes):,.0f} or more effective draws"
     return text

@@ -64,8 +64,8 @@ def _frame(axes: Axes, chart: Chart, width: float, usual_height: float, letterin
         for text in axes.texts:  # long numbers shrink to fit their cells
             room = 0.9 * LETTERS_PER_INCH * inner_width / cells.values.shape[1] / max(1, len(text.get_text()))
             text.set_fontsize(min(float(text.get_fontsize()), 8 * room))
-    _scale(axes, "x", chart.x)
-    _scale(axes, "y", chart.y)
+    _scale(axes, "x", chart.x, 3 if inner_width < 2 else 5)
+    _scale(axes, "y", chart.y, 5)
     if names:
         axes.set_yticks(range(len(names)), names, linespacing=1.0)
     axes.set_xlabel(lettering.fitted(chart.x.label, inner_width, 3))
@@ -96,7 +96,7 @@ def _categories_across(axes: Axes, categories: Sequence[str], width: float, lett
     return _LINE + 0.6 * _longest(names) / LETTERS_PER_INCH
 
 
-def _scale(axes: Axes, which: str, axis: Axis) -> None:
+def _scale(axes: Axes, which: str, axis: Axis, steps: int) -> None:
     drawn: mpl_axis.Axis = axes.xaxis if which == "x" else axes.yaxis
     if axis.log:
         axes.set(**{f"{which}scale": "log"})
@@ -108,11 +108,11 @@ def _scale(axes: Axes, which: str, axis: Axis) -> None:
     elif axis.limits:
         axes.set(**{f"{which}lim": axis.limits})
     if not axis.categories and not axis.log:
-        drawn.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        drawn.set_major_locator(ticker.MaxNLocator(steps, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
     if axis.log:  # matplotlib's own labels for these are markup
         decades = np.ptp(np.log10(axes.get_xlim() if which == "x" else axes.get_ylim()))
-        steps = ticker.LogLocator(subs=(1, 2, 5) if decades < 1.6 else (1, 3) if decades < 2.6 else (1,), numticks=7)
-        drawn.set_major_locator(steps if decades > 0.8 else ticker.MaxNLocator(5))
+        powers = ticker.LogLocator(subs=(1, 2, 5) if decades < 1.6 else (1, 3) if decades < 2.6 else (1,), numticks=7)
+        drawn.set_major_locator(powers if decades > 0.8 else ticker.MaxNLocator(steps))
         drawn.set_major_formatter(lambda value, _: _power(value))
         drawn.set_minor_locator(ticker.NullLocator())
 

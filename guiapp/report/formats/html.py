@@ -89,7 +89,7 @@ def _table(table: Table) -> str:
 
     body = "".join(row("td", cells) for cells in table.shown())
     caption = f'<p class="quiet">{_text(table.caption)}</p>' if table.caption else ""
-    return f'<table width="100%"><thead>{row("th", table.columns)}</thead><tbody>{body}</tbody></table>{caption}'
+    return f'<table width="99%"><thead>{row("th", table.columns)}</thead><tbody>{body}</tbody></table>{caption}'
 
 
 def _download(code: Code) -> str:

@@ -91,8 +91,10 @@ def _flowables(block: Block, gaps: Iterator[_Gap]) -> list[Flowable]:
             warnings = [paragraph(item.text, "warning", lead="Warning.") for item in block.items if item.warning]
             return warnings + [paragraph(item.text, "item", bullet="•") for item in block.items if not item.warning]
         case Code():
-            attached = [paragraph(f"{block.file_name} is attached to this PDF.", "quiet")] if block.file_name else []
-            return [paragraph(block.text.strip(), "code"), *attached]
+            attached = (
+                [paragraph(f"{block.file_name} is also attached to this PDF.", "quiet")] if block.file_name else []
+            )
+            return [*attached, paragraph(block.text.strip(), "code")]
         case Table():
             return [grid(block, _WIDTH), *([paragraph(block.caption, "quiet")] if block.caption else [])]
     gap = next(gaps)

@@ -103,8 +103,8 @@ def _widths(headings: Sequence[str], rows: Sequence[Sequence[str]], width: float
         words = min(widest(" ".join(cells).split()), width / 4)
         least[place] = max(words, widest(heading.split(), 1.17))  # bold is wider
         usual = np.quantile([widest([cell]) for cell in cells or [""]], 0.9, method="higher")
-        wanted[place] = max(usual, least[place])
-    if wanted.sum() <= width:
+        wanted[place] = max(usual, widest(cells) / 3, least[place])
+    if wanted.sum() <= width:  # then the headings need not wrap either
         least, wanted = wanted, np.maximum(wanted, [widest([heading], 1.17) for heading in headings]) + 1
     more = np.sqrt(wanted - least)
     if least.sum() > width or not more.any():
