@@ -8,8 +8,6 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from engine.planning.appending import appending_files
-from engine.runs.options import ImportOptions
-from engine.runs.reading import AUTOMATIC, reading_runs
 from engine.runs.table import Table
 from engine.study import Settings
 from guiapp.window.document import Document
@@ -19,35 +17,20 @@ from guiapp.window.worker import Work, Worker
 class Importer(Worker):
     """A worker whose progress shows in the status bar. After a failure the project is unchanged."""
 
-    imported = Signal()
     failed = Signal(str)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.files: tuple[Path, ...] = ()  # that the runs were opened from, if they were since the project was
+        self.files: tuple[Path, ...] = ()  # that the runs were read from; none for a reopened project
         self.attempted: tuple[Path, ...] = ()  # that the last work tried to open: to retry with other options
         self.error = ""  # why the last work failed
         document.replaced.connect(self._forget)
 
-    def open_runs(self, paths: Sequence[str | Path], options: ImportOptions = AUTOMATIC) -> None:
-        """Read files, joined side by side, in place of this project's runs. `Filing.open` begins a new project."""
-        files = tuple(map(Path, paths))
-
-        def keep(table: Table) -> None:
-            self.files = files
-            self.set_runs("Open runs", table, setups=self._document.project.setups.changed({"ground_motion": None}))
-
-        self.run(partial(reading_runs, files, options), keep, files)
-
     def append_runs(self, paths: Sequence[str | Path]) -> None:
         if table := self._document.table:
             proposals = self._document.project.setups.proposals
-            self.change_runs("Append runs", partial(appending_files, table, paths, proposals))
-
-    def change_runs(self, name: str, work: Work) -> None:
-        """Run work that gives a Table, such as `lambda: interpreting(table, options)`, and make it a named step."""
-        self.run(work, partial(self.set_runs, name))
+            self.run(partial(appending_files, table, paths, proposals), partial(self.set_runs, "Append runs"))
 
     def set_runs(self, name: str, table: Table, **fields: Any) -> None:
         """One step that puts in a table, and any other `fields` of the project.
@@ -62,14 +45,9 @@ class Importer(Worker):
         self._document.edit(name, table=table, settings=fields.pop("settings", settings), **fields)
 
     def run(self, work: Work, done: Callable[[Any], object], files: tuple[Path, ...] = ()) -> None:
-        """Any work that ends in new runs."""
-
-        def finish(outcome: Any) -> None:
-            done(outcome)
-            self.imported.emit()
-
+        """Any work that ends in new runs, with the `files` that it reads if it opens some."""
         self.error, self.attempted = "", files
-        self.start(work, finish, self._fail)
+        self.start(work, done, self._fail)
 
     def _fail(self, message: str) -> None:
         self.error = message

@@ -24,15 +24,13 @@ class Menus:
         self._window, self._shell = window, shell
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self.actions: dict[str, QAction] = {}
-        titles = ("&File", "&Edit", "&Analysis", "&Simulate", "&View", "&Help")
-        self.menus = {title[1:]: window.menuBar().addMenu(title) for title in titles}
-        for fill, menu in zip(
-            (self._file, self._edit, self._analysis, self._simulate, self._view, self._help),
-            self.menus.values(),
-            strict=True,
-        ):
-            fill(menu)
-        shell.action_wanted.connect(lambda menu, text, slot, key: self._add(self.menus[menu], text, slot, key))
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._analysis(bar.addMenu("&Analysis"))
+        self._simulate(bar.addMenu("&Simulate"))
+        self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
         shell.document.changed.connect(self._enable)
         shell.analyser.state_changed.connect(self._enable)
         self._enable()

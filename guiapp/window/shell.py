@@ -1,7 +1,5 @@
 """What a page or a dialog may ask of the window around it."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +19,6 @@ class Shell(QWidget):
     help_wanted = Signal(str)
     tool_wanted = Signal(object)
     status_wanted = Signal(str)
-    action_wanted = Signal(str, str, object, str)
     worker_watched = Signal(object, str, bool)
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -47,10 +44,6 @@ class Shell(QWidget):
     def say(self, message: str) -> None:
         """Show a passing message in the status bar."""
         self.status_wanted.emit(message)
-
-    def add_action(self, menu: str, text: str, slot: Callable[[], object], shortcut: str = "") -> None:
-        """Add to the "File", "Edit", "Analysis", "Simulate" or "View" menu. Pages load lazily: see also `Tool`."""
-        self.action_wanted.emit(menu, text, slot, shortcut)
 
     def watch(self, worker: Worker, doing: str, *, cancellable: bool = True) -> None:
         """Show a worker's progress in the status bar, with a Cancel button, whenever it is busy."""

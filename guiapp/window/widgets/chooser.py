@@ -10,6 +10,9 @@ from guiapp.window.theme import theme
 from guiapp.window.widgets.text import Label, tooltip
 
 _WIDEST, _ARROW = 300, 30
+_MOST_MEASURED = 200  # choices; measuring thousands would stall the window
+_FITTED = QComboBox.SizeAdjustPolicy.AdjustToContents
+_UNMEASURED = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
 
 
 class _ElidingCombo(QComboBox):
@@ -28,7 +31,7 @@ class Chooser(QWidget):
 
     def __init__(self, label: str) -> None:
         super().__init__()
-        self.combo = _ElidingCombo(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
+        self.combo = _ElidingCombo(sizeAdjustPolicy=_FITTED, maxVisibleItems=24)
         self.combo.setAccessibleName(label.replace("&", ""))
         self.combo.setMinimumWidth(150)
         self.combo.setMaximumWidth(_WIDEST)
@@ -52,6 +55,8 @@ class Chooser(QWidget):
         texts = [text for text, _ in choices]
         if texts != [text for text, _ in self._choices]:
             self.combo.clear()
+            self.combo.setSizeAdjustPolicy(_FITTED if len(texts) <= _MOST_MEASURED else _UNMEASURED)
+            self.combo.setMinimumContentsLength(0 if len(texts) <= _MOST_MEASURED else 24)
             self.combo.addItems(texts)
             for index, text in enumerate(texts):
                 if len(text) > 30:

@@ -55,7 +55,6 @@ class RecordForm(QWidget):
         self.banner = Banner()
         self._fields = kind.model_fields
         self._setters: dict[str, Callable[[Any], object]] = {}
-        self._notes: dict[str, Label] = {}
         self._refused = ""
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -74,10 +73,6 @@ class RecordForm(QWidget):
                     setter(getattr(record, name))
         if old != record:
             self._refuse("", "")
-
-    def set_field_visible(self, name: str, visible: bool) -> None:
-        for widget in filter(None, (self.editors[name], self._notes.get(name))):
-            self._form.setRowVisible(widget, visible)
 
     def _make_editor(self, name: str) -> QWidget | None:
         (kind, optional), commit = _kind(self._fields[name]), partial(self._commit, name)
@@ -121,7 +116,7 @@ class RecordForm(QWidget):
             label.setToolTip(editor.toolTip())
             self._form.addRow(label, editor)
         if described and description:
-            note = self._notes[name] = Label(description, "muted")
+            note = Label(description, "muted")
             note.setContentsMargins(0, 0, 0, 6)
             self._form.addRow(note)
 

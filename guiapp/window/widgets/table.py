@@ -3,23 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QTableView
 
+from guiapp.findings.sheets import save_tables
 from guiapp.findings.table import Cell, Table, shown
 from guiapp.window import dialogs
 from guiapp.window.widgets.text import tooltip
 from guiapp.window.worker import Worker
 
 Index = QModelIndex | QPersistentModelIndex
-VALUE = Qt.ItemDataRole.UserRole + 100  # a model may give a cell's exact value under this role
 _ROOT = QModelIndex()
 _WIDEST_COLUMN = 340
-_MOST_CELLS = 50_000  # taken from a model that is not a Table, which is read on the window's thread
 
 
 class _Model(QAbstractTableModel):
@@ -54,10 +52,9 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class TableView(QTableView):
-    """Shows a `guiapp.findings.table.Table` by `set_table`, or any model by `setModel`.
+    """Shows a `guiapp.findings.table.Table` by `set_table`.
 
     Ctrl+C and the context menu copy with every digit; `copy_action` and `save_action` can also go on buttons.
-    A view of a very large model should override `save`.
     """
 
     def __init__(self, title: str = "Table") -> None:
@@ -105,29 +102,12 @@ class TableView(QTableView):
     def save(self) -> None:
         kinds = "CSV (*.csv);;Excel workbook (*.xlsx)"
         if (table := self._contents()) and (path := dialogs.file_to_save(self, "Save table", table.title, kinds)):
-            self._worker.start(partial(_save, table, path), failed=partial(dialogs.complain, self))
+            self._worker.start(partial(save_tables, [table], path), failed=partial(dialogs.complain, self))
 
     def _contents(self, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Table | None:
-        if not (model := self.model()):
+        if not isinstance(model := self.model(), _Model):
             return None
-        rows, columns = rows or range(model.rowCount()), columns or range(model.columnCount())
-        headings = [str(model.headerData(column, Qt.Orientation.Horizontal, _DISPLAY)) for column in columns]
-        if isinstance(model, _Model):
-            return replace(
-                model.table, columns=headings, rows=[[model.table.rows[r][c] for c in columns] for r in rows]
-            )
-        if len(rows) * len(columns) > _MOST_CELLS:
-            dialogs.complain(self, f"At most {_MOST_CELLS:,} cells can be taken at once. Select fewer.")
-            return None
-        return Table(self.accessibleName(), headings, [[_value(model.index(r, c)) for c in columns] for r in rows])
-
-
-def _value(index: QModelIndex) -> Cell:
-    value = index.data(VALUE)
-    return index.data() if value is None else value
-
-
-def _save(table: Table, path: Path) -> Any:
-    from guiapp.findings.sheets import save_tables
-
-    return save_tables([table], path)
+        table = model.table
+        rows, columns = rows or range(len(table.rows)), columns or range(len(table.columns))
+        cells = [[table.rows[row][column] for column in columns] for row in rows]
+        return replace(table, columns=[table.columns[column] for column in columns], rows=cells)
