@@ -51,12 +51,6 @@ def estimates_table(outputs: Sequence[OutputResult], joints: Sequence[Joint] = (
     return Table("Measures", (*columns, "Noise floor", "R-hat", "Effective draws", "Monte Carlo error"), rows)
 
 
-def convergence_table(output: OutputResult, most: int | None = None) -> Table:
-    rows = [(each.name, *_evidence(each.measures["mi"])[1:]) for each in leading(output, most)]
-    caption = "Of each input's mutual information. A blank means that the draws do not vary."
-    return Table("Convergence", ("Input", "R-hat", "Effective draws", "Monte Carlo error (nats)"), rows, caption)
-
-
 def sets_table(outputs: Sequence[OutputResult]) -> Table:
     rows = [
         (output.name, item.kind, item.name, ", ".join(item.inputs), *_cells(item.mi))

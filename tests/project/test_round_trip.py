@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from engine.analysis import analysing
+from engine.api import analyze
 from engine.errors import InputError
 from engine.jobs import finish
 from guiapp.project import Project, archive, load, save
 from guiapp.report import write_report
-from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, analysis
+from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, QUICK, analysis
 
 
 def project_of(model):
@@ -92,3 +93,13 @@ def test_a_killed_save_leaves_the_old_file_whole(tmp_path):
     assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 9
     assert path.read_bytes() == old
     assert not any(zipfile.is_zipfile(file) for file in tmp_path.iterdir() if file != path)
+
+
+@pytest.mark.parametrize("model", ["adaptive", "thesis"])
+def test_sound_fits_of_awkward_runs_are_not_taken_for_damage(model, tmp_path):
+    a, b, noise = np.random.default_rng(1).random((3, 90))
+    y = np.where(b > 0.6, 4 + noise, a) + 0.1 * noise
+    outputs = {"spike": np.where(noise < 0.3, 0.5, y), "yes": 1.0 * (y > 0.7), "count": np.floor(2 * y)}
+    data = {"a": a, "soil": np.array(["clay", "sand", "rock"])[(3 * b).astype(int)], **outputs}
+    made = analyze(data, list(outputs) if model == "adaptive" else "spike", ["a", "soil"], model=model, sampling=QUICK)
+    assert reopened(Project().with_analysis(made), tmp_path).entries[0].analysis.fits.keys() == made.fits.keys()

@@ -83,6 +83,7 @@ def grid(table: Table, width: float) -> platypus.Flowable:
         ("BACKGROUND", (0, 0), (-1, 0), "#eef2f6"),
         ("LINEBELOW", (0, 0), (-1, -1), 0.5, "#dde2e8"),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("FONTNAME", (0, 0), (-1, -1), styles()["left"].fontName),
         *((f"{side}PADDING", (0, 0), (-1, -1), _PADDING) for side in ("LEFT", "RIGHT")),
     ]
     widths = _widths(table.columns, body, width)
