@@ -72,6 +72,7 @@ class Plot(QWidget):
     def compute(self, work: Work) -> None:
         """Show what `work` gives in a worker: a figure, a sentence, or a Job that ends in either."""
         self._next = None
+        self.zoom_out()
         self.worker.start(work, self._arrive, self._arrive)
         self._patience.start()
 
