@@ -105,7 +105,7 @@ class Theme(QObject):
         if self.colours.dark:  # the style outlines these in a shade of the window's colour, which would not show
             palette.setColor(QPalette.ColorRole.Window, QColor(self.colours.muted))
         for kind in ("QCheckBox", "QRadioButton"):
-            QApplication.setPalette(palette, kind)
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
         self.changed.emit()
 
 

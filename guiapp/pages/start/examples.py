@@ -27,7 +27,8 @@ class Example:
         table = yield from simulator.simulate(simulator.usual_runs)
         method = {"model": "thesis", "thesis": PRESETS[self.priors]} if self.priors else {"model": self.model}
         setups = Setups(ground_motion=GroundMotion() if self.simulator == "ground-motion" else None)
-        return Project(table, Settings(distributions=simulator.declared).changed(method), setups=setups)
+        settings = Settings() if self.model == "direct" else Settings(distributions=simulator.declared)
+        return Project(table, settings.changed(method), setups=setups)
 
 
 def examples() -> list[Example]:
