@@ -28,7 +28,7 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -
     inverse of its likelihood (truncated importance sampling, Ionides 2008).
     """
     values, places, counts = np.unique(sample.y, return_inverse=True, return_counts=True)
-    reach = np.where(counts[places[rows]] > 0.005 * len(sample.y), 0, 1 + len(values) // 300)
+    reach = np.where(counts[places[rows]] > max(1, 0.005 * len(sample.y)), 0, 1 + len(values) // 300)
     low, high = np.maximum(places[rows] - reach, 0), np.minimum(places[rows] + reach, len(values) - 1)
     middles = np.concatenate([[-np.inf], (values[1:] + values[:-1]) / 2, [np.inf]])
     windows, x = np.column_stack([middles[low], middles[high + 1]]), sample.x[rows]
