@@ -22,6 +22,8 @@ from guiapp.project import Entry, Project
 from guiapp.window.edits import Delete, Edit, Rename
 from guiapp.window.worker import Worker
 
+_EMPTY = Project()  # the first is slow to make, so it is made as the worker imports this module
+
 
 class Document(QObject):
     """Read `project`, `samples`, `analysis` and the rest freely; change them only through the methods here."""
@@ -31,7 +33,7 @@ class Document(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.project = Project()
+        self.project = _EMPTY
         self.path: Path | None = None
         self._label = ""  # what to call a project that came from no file
         self.history = QUndoStack(self)

@@ -4,7 +4,7 @@ import pkgutil
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from guiapp.pages import Step
@@ -42,6 +42,10 @@ class PageFrame(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.load()
         self._update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A step that was only passed through is not built."""
+        self.loader.cancel()
 
     def _build(self, kind: type[Page]) -> None:
         page = self.page = kind(self._shell)

@@ -15,7 +15,7 @@ from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.worker import Worker
 
-_HEAD_START_SECONDS = 0.2  # for the first page to be built and drawn
+_HEAD_START_SECONDS = 0.2  # for pages that are being built, which Python code in a worker would slow
 _NOTICE = (
     "First launch: Stochsense is compiling its numerical code for this computer, which happens only once. "
     "You can carry on, but an analysis may have to wait for it."
@@ -72,6 +72,7 @@ def _importing() -> Job[None]:
 
 def _compiling() -> Job[None]:
     """The default model comes first."""
+    time.sleep(_HEAD_START_SECONDS)
     table = yield from SIMULATORS["gaussian"].simulate(60)
     for model in ("adaptive", "direct", "thesis"):
         settings = Settings(model=model, sampling=Sampling(chains=2, effort=0.05, most_rounds=1))

@@ -91,7 +91,8 @@ class Workbench(Shell):
         self.exporter.failed.connect(self._complain)
         self.exporter.exported.connect(lambda path: self.say(f"Wrote {path}"))
         self.filing.saved.connect(lambda: self.say(f"Saved {self.document.path}"))
-        self.warm_up.imported.connect(self.frames["fit"].load)  # otherwise built just as the fit starts
+        for key in ("runs", "fit"):  # otherwise built just as heavy work starts
+            self.warm_up.imported.connect(self.frames[key].load)
         self.analyser.started.connect(self._follow_analysis)
         self.analyser.analysed.connect(self._show_result)
 
