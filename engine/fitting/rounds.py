@@ -18,6 +18,7 @@ from engine.measures.posterior.gauge import DOMINANT, EFFECT, Gauge
 
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS = 12  # in each half of the warm-up
+_SERIES_ROUNDS = 2  # a time series has many steps to get through
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
 
 
@@ -50,7 +51,8 @@ class Rounds:
     def run(self) -> Job[None]:
         """A fit that is continued gets at least one more round."""
         self._settings.request.sets(self.problem.sample.names)  # refuse a misspelt name before any work
-        last = max(self._settings.sampling.most_rounds, self.fit.rounds + 1)
+        most = self._settings.sampling.most_rounds
+        last = max(min(most, _SERIES_ROUNDS) if self.problem.sample.series else most, self.fit.rounds + 1)
         if not self.fit.rounds:
             yield from self._warm_up()
         while self.fit.rounds < last:

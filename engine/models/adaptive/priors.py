@@ -21,21 +21,21 @@ class AdaptivePriors(Record):
         description="Roughly how many inputs share most of the effect. Larger values dismiss weak inputs less readily.",
     )
     scale_terms: float = Field(
-        1.0,
+        3.0,
         gt=0,
         le=20,
         title="Terms in the spread",
         description="How many terms are expected to be needed for the way the noise changes with the inputs.",
     )
     gate_terms: float = Field(
-        1.0,
+        0.4,
         gt=0,
         le=20,
         title="Terms per regime",
         description="How many terms are expected to decide where a regime applies, and to set its own trend.",
     )
     regime_odds: float = Field(
-        0.3,
+        0.05,
         gt=0,
         le=10,
         title="Odds of another regime",
