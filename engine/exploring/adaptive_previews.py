@@ -14,9 +14,9 @@ from engine.models.thesis.previews import Preview
 
 PRESETS = {
     "Defaults": AdaptivePriors(),
-    "Smooth output, plain noise": AdaptivePriors(trend_terms=4, scale_terms=0.3, regime_odds=0.1),
+    "Smooth output, plain noise": AdaptivePriors(trend_terms=4, scale_terms=0.3, regime_odds=0.01),
     "Many inputs and interactions": AdaptivePriors(trend_terms=40, active_inputs=20),
-    "Several regimes": AdaptivePriors(gate_terms=2, regime_odds=1.5, most_regimes=10),
+    "Several regimes": AdaptivePriors(gate_terms=1.5, regime_odds=1, most_regimes=10),
 }
 _PROBABILITY = "Prior probability"
 _SHARE_DRAWS = 400
