@@ -2,7 +2,7 @@
 
 from engine.analysis import Analysis
 from engine.errors import InputError
-from engine.runs.wording import listed, quoted
+from engine.wording import listed, quoted
 
 
 def modelled(analysis: Analysis, output: str | None) -> list[str]:

@@ -12,7 +12,7 @@ from engine.runs.kinds import category, with_kind
 from engine.runs.limits import COLUMNS, ROWS
 from engine.runs.proposed import MARK, mark
 from engine.runs.table import Column, Raw
-from engine.runs.wording import counted, listed, quoted
+from engine.wording import counted, listed, quoted
 
 
 def join(parts: Sequence[Raw]) -> Raw:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.runs.dependence import ranks, subsample
 from engine.runs.table import Column, Exclusion
-from engine.runs.wording import listed, number_text
+from engine.wording import listed, number_text
 
 FAILURE = "failed"  # the name under which failure itself is a yes/no output
 _HUGE = 1e30

@@ -13,7 +13,7 @@ from simpleeval import InvalidExpression, SimpleEval
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.runs.table import Column, Table
-from engine.runs.wording import listed, quoted
+from engine.wording import listed, quoted
 
 _LONGEST = 20_000
 _WORDS = {"and", "or", "not", "if", "else"}

@@ -14,7 +14,7 @@ from engine.runs.relations import relation_warnings
 from engine.runs.roles import CHOSEN, propose
 from engine.runs.steps import Steps, find_steps
 from engine.runs.table import Column, Raw, Table
-from engine.runs.wording import counted, listed, numbered, quoted
+from engine.wording import counted, listed, numbered, quoted
 
 _KEPT = {
     "last": "its last value",

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.runs.table import Column, Kind
-from engine.runs.wording import number_text, quoted
+from engine.wording import number_text, quoted
 
 MOST_LEVELS = 20
 

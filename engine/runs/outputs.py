@@ -11,7 +11,7 @@ from engine.arrays import Array
 from engine.runs.dependence import FEWEST_ROWS, MOST_ROWS, Dependence, Profile, subsample
 from engine.runs.limits import INPUTS
 from engine.runs.table import Column, Role
-from engine.runs.wording import listed
+from engine.wording import listed
 
 _ALMOST_FULLY = 0.98
 _ENOUGH_OUTPUTS = 8  # after so many in a row, the remaining columns are outputs too

@@ -18,8 +18,8 @@ from engine.runs.limits import COLUMNS, ROWS
 from engine.runs.options import ImportOptions
 from engine.runs.proposed import MARK, is_proposed
 from engine.runs.table import Column, Raw, Source, Table
-from engine.runs.wording import counted, quoted
 from engine.runs.writing import csv_text, write_csv
+from engine.wording import counted, quoted
 
 __all__ = [
     "append_runs",

@@ -8,7 +8,7 @@ from engine.arrays import Array
 from engine.runs.dependence import ranks, subsample, unit_length
 from engine.runs.limits import INPUTS
 from engine.runs.table import Column
-from engine.runs.wording import listed
+from engine.wording import listed
 
 _ROUNDING = 2e-5  # what is left of an exact relation between values written with six digits
 

@@ -15,7 +15,7 @@ from engine.runs.relations import relation_warnings
 from engine.runs.sample import Sample
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Exclusion, Table
-from engine.runs.wording import counted, listed, number_text, numbered, quoted
+from engine.wording import counted, listed, number_text, numbered, quoted
 
 FEWEST_RUNS = 20
 _ENOUGH_POINTS = 20  # however many inputs there are

@@ -16,7 +16,7 @@ from engine.runs.sample import Sample
 from engine.runs.screening import Screen, sharing
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Table
-from engine.runs.wording import counted, listed, quoted
+from engine.wording import counted, listed, quoted
 
 __all__ = ["FAILURE", "Derived", "Selection", "arrange", "select", "selecting"]
 

@@ -14,7 +14,7 @@ from engine.runs.kinds import is_constant
 from engine.runs.limits import OUTPUTS, SERIES_CELLS
 from engine.runs.options import ImportOptions
 from engine.runs.table import Column, Raw, Table
-from engine.runs.wording import number_text, quoted
+from engine.wording import number_text, quoted
 
 _SERIES = re.compile(r"(.+?) ?\[t ?= ?([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?)\]")
 _STEP_NAME = re.compile(r"(time ?)?step|ticks?|(t|time)( (s|ms|min|h|d|days|yr|years))?|day|week|month|year|generation")

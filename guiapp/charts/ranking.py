@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.measures.catalogue import MEASURES
 from engine.result import OutputResult
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.findings.numbers import measure_label, point

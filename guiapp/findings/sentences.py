@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.measures.posterior.verdicts import SURE
 from engine.result import InputResult, OutputResult
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.findings.numbers import interval, number, percent
 from guiapp.findings.order import influential, only_in_combination, ranked, size
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.measures.catalogue import MEASURES
 from engine.result import Estimate, InputResult, Joint, OutputResult
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.findings.numbers import Fixed, Share, measure_label, measured, point
 from guiapp.findings.order import by_text, leading, measure_keys, ranked
 from guiapp.findings.table import Cell, Table

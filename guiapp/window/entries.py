@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from engine.errors import InputError
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.project import Entry, Project
 from guiapp.window import dialogs
 from guiapp.window.shell import Shell

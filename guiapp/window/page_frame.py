@@ -8,13 +8,13 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QStackedLayout, QVBoxLayout, QWidget
 
 from guiapp.pages import Step
-from guiapp.pages.runs.wording import for_window
 from guiapp.window.page import Page
 from guiapp.window.preferences import preferences
 from guiapp.window.result_bar import ResultBar
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Action
 from guiapp.window.widgets.empty import EmptyState
+from guiapp.window.wording import for_window
 from guiapp.window.worker import Worker
 
 

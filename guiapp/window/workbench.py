@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout
 
 from guiapp.pages import STEPS, Tool
-from guiapp.pages.runs.wording import for_window
 from guiapp.window import dialogs
 from guiapp.window.header import Header
 from guiapp.window.menus import Menus
@@ -20,6 +19,7 @@ from guiapp.window.sidebar import Sidebar
 from guiapp.window.status import StatusBar
 from guiapp.window.warm_up import WarmUp
 from guiapp.window.widgets.banner import Action, Banner
+from guiapp.window.wording import for_window
 from guiapp.window.worker import Worker, stop_all
 
 

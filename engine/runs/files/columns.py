@@ -14,7 +14,7 @@ from engine.runs.files.spelling import MISSING, TRUTH, is_missing, is_number, sp
 from engine.runs.kinds import category
 from engine.runs.options import ImportOptions
 from engine.runs.table import Column, Raw, Source
-from engine.runs.wording import counted, listed, number_text, numbered, quoted
+from engine.wording import counted, listed, number_text, numbered, quoted
 
 _WITH_UNIT = re.compile(r"(\S+) ([^\d\s]\S*)")
 

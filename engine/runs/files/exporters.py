@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.runs.files.layout import Layout, extent, find_layout, is_comment, names_in
 from engine.runs.files.spelling import Cell, Row, tidy
 from engine.runs.limits import COLUMNS
-from engine.runs.wording import counted
+from engine.wording import counted
 
 NETLOGO_RUN, NETLOGO_STEP = "[run number]", "[step]"
 _ANSYS_PARAMETER = re.compile(r"(P\d+) - (.*?)(?: \[(.*)\])?")

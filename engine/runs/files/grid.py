@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.runs.files.layout import Layout, extent, is_comment, names_in, some_rows
 from engine.runs.files.spelling import Cell, Row, decimal_mark, is_missing, is_number, spelled_number, tidy
 from engine.runs.limits import ROWS
-from engine.runs.wording import counted, numbered
+from engine.wording import counted, numbered
 
 BLOCK_CELLS = 50_000
 _SWAP_MARKS = str.maketrans(".,", ",.")

@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.runs.files.spelling import MISSING, TRUTH, Cell, Row, is_missing, is_number, tidy
 from engine.runs.limits import COLUMNS
 from engine.runs.options import Role
-from engine.runs.wording import counted, number_text, numbered
+from engine.wording import counted, number_text, numbered
 
 _UNIT = re.compile(
     r"[\[(].*[\])]|[-–—1]|.*[/^°%²³·].*|[kMGcmµμun]?(m|s|g|N|Pa|J|W|V|A|Hz|K|l|L|mol|Nm|Wh|Sv)\d?"

@@ -19,7 +19,7 @@ from engine.runs.files.spelling import Row, is_number
 from engine.runs.limits import BYTES, COLUMNS, ROWS, SHEET_CELLS
 from engine.runs.options import ImportOptions
 from engine.runs.table import Raw, Source
-from engine.runs.wording import listed, quoted
+from engine.wording import listed, quoted
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 _HEAD_ROWS = 200

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from fastnumbers import try_float
 
 from engine.errors import InputError
-from engine.runs.wording import quoted
+from engine.wording import quoted
 
 Cell: TypeAlias = str | float  # only spreadsheets hold floats
 Row: TypeAlias = tuple[int, list[Cell]]  # a line number and its cells

@@ -9,7 +9,7 @@ from engine.exploring.refitting import Variant
 from engine.exploring.robustness import moved, reversed_verdicts
 from engine.fitting.checks import doubts
 from engine.result import Checks, OutputResult
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.findings.numbers import number, percent
 from guiapp.findings.sentences import Finding
 

@@ -12,7 +12,7 @@ from engine.arrays import Array
 from engine.exploring.fitted import Fitted, fitted
 from engine.exploring.predictive import Predictor
 from engine.exploring.values import landmarks, spaced, typical
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.charts.chart import Figure
 from guiapp.charts.predictive import prediction_figure, slices_figure
 from guiapp.pages.controls import column, scrolling

@@ -1,6 +1,6 @@
 """The Fit page."""
 
-from engine.runs.wording import counted
+from engine.wording import counted
 from guiapp.pages.fit.chains import ChainsTab
 from guiapp.pages.fit.controls import Controls
 from guiapp.pages.tabs import TabbedPage, why_no_model

@@ -11,7 +11,7 @@ from engine.inputs.declared import Declared, read_declared, write_declared
 from engine.inputs.distribution import InputDistribution, input_distribution
 from engine.inputs.editing import restricted
 from engine.runs.sample import Sample
-from engine.runs.wording import counted
+from engine.wording import counted
 from guiapp.charts.laws import correlations
 from guiapp.pages.controls import button, column, row, yielding
 from guiapp.pages.inputs.dependence import DependenceTab

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QSplitter
 
-from engine.runs.wording import counted
+from engine.wording import counted
 from guiapp.charts.draws import draws_chart
 from guiapp.charts.ranking import ranking_chart
 from guiapp.findings.order import measure_keys

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from engine.runs.interpretation import raw_of
 from engine.runs.options import Reduction
 from engine.runs.table import Table
-from engine.runs.wording import number_text
+from engine.wording import number_text
 from guiapp.pages.controls import Chooser, caption, column
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.window.widgets.banner import Banner

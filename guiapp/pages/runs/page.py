@@ -11,8 +11,8 @@ from engine.errors import InputError
 from engine.runs.sample import Sample
 from engine.runs.selection import FAILURE, Selection, arrange
 from engine.runs.table import Exclusion, Table
-from engine.runs.wording import counted, listed, quoted
 from engine.runs.writing import writing_csv
+from engine.wording import counted, listed, quoted
 from guiapp.pages.controls import Lines, button, column, panel, row, yielding
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.excluded import Excluded
@@ -22,13 +22,13 @@ from guiapp.pages.runs.look import Look
 from guiapp.pages.runs.outputs import OutputList
 from guiapp.pages.runs.preview import Preview
 from guiapp.pages.runs.roles import Roles
-from guiapp.pages.runs.wording import for_window
 from guiapp.window import dialogs
 from guiapp.window.page import Page
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.empty import EmptyState
 from guiapp.window.widgets.text import ElidedLabel, Label
+from guiapp.window.wording import for_window
 from guiapp.window.worker import Worker
 
 

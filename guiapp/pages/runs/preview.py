@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QTextEdit,
 
 from engine.runs.options import ImportOptions
 from engine.runs.table import Source
-from engine.runs.wording import counted
+from engine.wording import counted
 from guiapp.pages.controls import Chooser, caption, column, row, scrolling
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.meaning import Meaning

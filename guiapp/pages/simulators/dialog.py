@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 from engine.inputs.declared import Declared
 from engine.runs.selection import Selection
 from engine.runs.table import Table
-from engine.runs.wording import counted
+from engine.wording import counted
 from guiapp.pages.controls import button, column, row
 from guiapp.project.setups import Setups
 from guiapp.window import dialogs

@@ -11,9 +11,9 @@ from engine.planning.batch import MOST_RUNS, proposing
 from engine.planning.forecast import Forecast, forecasting
 from engine.runs.reading import appending_table
 from engine.runs.table import Table
-from engine.runs.wording import counted
 from engine.runs.writing import writing_csv
 from engine.simulators.ground_motion.runs import simulate_at
+from engine.wording import counted
 from guiapp.charts.planning import narrowing, placement, widest
 from guiapp.findings.table import Table as Figures
 from guiapp.pages.controls import Chooser, button, caption, column, panel, row

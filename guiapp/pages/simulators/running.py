@@ -8,10 +8,10 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.jobs import Job
 from engine.runs.table import Table
-from engine.runs.wording import counted, numbered
 from engine.runs.writing import writing_csv
 from engine.simulators.external.driver import run_design
 from engine.simulators.external.plan import Plan
+from engine.wording import counted, numbered
 from guiapp.project.setups import OwnSimulator
 
 JOURNALS = "stochsense-runs"

@@ -10,7 +10,7 @@ from engine.analysis import Analysis
 from engine.exploring.fitted import sample_of
 from engine.result import OutputResult
 from engine.runs import table as runs
-from engine.runs.wording import counted, listed
+from engine.wording import counted, listed
 from guiapp.findings.numbers import Fixed, number
 from guiapp.findings.table import Table
 from guiapp.report.content.scope import MOST_ROWS, left_out

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.analysis import Analysis
 from engine.result import OutputResult, Result
-from engine.runs.wording import listed
+from engine.wording import listed
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, ranking_chart, sets_chart
 from guiapp.findings.order import series, single_outputs

@@ -7,7 +7,7 @@ from importlib.resources import files
 from engine.analysis import Analysis
 from engine.measures.catalogue import MEASURES
 from engine.record import Record
-from engine.runs.wording import counted, number_text
+from engine.wording import counted, number_text
 from guiapp.findings.numbers import measure_label
 from guiapp.findings.order import measure_keys
 from guiapp.findings.table import Table

@@ -11,8 +11,8 @@ from engine.analysis import Analysis
 from engine.runs.options import ImportOptions
 from engine.runs.proposed import MARK
 from engine.runs.table import Table
-from engine.runs.wording import number_text
 from engine.study import Settings
+from engine.wording import number_text
 from guiapp.report.document import Block, Code
 
 SETTINGS_FILE, PROJECT_FILE = "settings.toml", "study.stochsense"

@@ -1,7 +1,7 @@
 """What heads a report."""
 
 from engine.analysis import Analysis
-from engine.runs.wording import counted, listed
+from engine.wording import counted, listed
 
 
 def title(analysis: Analysis) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.analysis import Analysis
 from engine.result import OutputResult
-from engine.runs.wording import counted, listed
+from engine.wording import counted, listed
 from guiapp.charts.calibration import calibration_chart
 from guiapp.charts.chart import Panels
 from guiapp.charts.comparison import direct_chart
