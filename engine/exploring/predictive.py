@@ -50,7 +50,7 @@ class Predictor:
         smooth = at_edges - (after - before) @ (self._masses[:, None] <= self._edges)
         density = Band.of(np.maximum(np.diff(smooth), 0) / self._widths)
         masses = self._masses, Band.of(after - before), self._shares
-        quantiles = _quantiles(asked, below.mean(axis=0))
+        quantiles = _quantiles(np.concatenate([self._edges, self._masses, self._masses]), below.mean(axis=0))
         return Prediction(self._y, density, self._overall, *masses, self._logarithmic, quantiles)
 
 
@@ -77,5 +77,6 @@ def _overall(values: Array, edges: Array, cells_per_bin: int = 8) -> Array:
 
 
 def _quantiles(y: Array, below: Array) -> Array:
-    order = np.argsort(y)
+    """A point mass comes twice, with the probability before it and then after."""
+    order = np.lexsort((below, y))
     return np.interp([0.05, 0.5, 0.95], np.maximum.accumulate(below[order]), y[order], np.nan, np.nan)

@@ -66,7 +66,7 @@ def interval_chart(
 
 def _bars(bars: Sequence[Bar], values: np.ndarray, width: float) -> Iterator[Layer]:
     legends = list(dict.fromkeys(bar.legend for bar in bars))
-    drawn = sorted(np.flatnonzero(~np.isnan(values)), key=lambda i: legends.index(bars[i].legend))
+    drawn = sorted(np.flatnonzero(~np.isnan(values)).tolist(), key=lambda i: legends.index(bars[i].legend))
     for (colour, legend), group in groupby(drawn, lambda i: (bars[i].colour, bars[i].legend)):
         rows = list(group)
         yield Bars([bars[i].position for i in rows], values[rows], width, True, colour=colour, name=legend, opacity=0.8)

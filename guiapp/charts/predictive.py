@@ -24,7 +24,8 @@ def prediction_figure(output: Column, prediction: Prediction, kept: Prediction |
         caption = "Whiskers are the doubt that the runs leave about each probability."
     elif np.isfinite(prediction.quantiles).all():
         low, middle, high = map(number, prediction.quantiles)
-        caption = f"The median is {middle}; nine runs in ten would fall from {low} to {high}. {caption}"
+        spread = f"The median is {middle}; nine runs in ten would fall from {low} to {high}."
+        caption = f"{spread if low != high else f'At least nine runs in ten would give {middle}.'} {caption}"
     return replace(charts[0], title=title, caption=caption) if len(charts) == 1 else Panels(title, charts, 2, caption)
 
 

@@ -138,11 +138,13 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 def _describe(output: OutputResult, settings: Settings) -> str:
     from engine.measures.catalogue import MEASURES
+    from guiapp.findings.origins import how_estimated
 
     keys = list(dict.fromkeys([*_SHOWN, *settings.request.measures]))
     rows = [["Input", "Verdict", *(MEASURES[key].name for key in keys)]]
     rows += [[each.name, each.verdict, *(_interval(each.measures[key]) for key in keys)] for each in output.inputs]
-    lines = [f"{output.name}: {output.runs_used:,} runs used, {output.runs_excluded:,} left out; {output.model} model"]
+    runs = f"{output.runs_used:,} runs used, {output.runs_excluded:,} left out"
+    lines = [f"{output.name}: {runs}; {how_estimated(output.model)}"]
     lines += [f"Warning: {warning}" for warning in output.warnings]
     notes = [f"{each.name}: {each.note}" for each in output.inputs if each.note]
     notes += [f"{item.kind.capitalize()} {item.name}: {_interval(item.mi)} nats" for item in output.sets]

@@ -11,9 +11,8 @@ from guiapp.cli import reading
 from guiapp.cli.console import aligned, printable, write
 
 if TYPE_CHECKING:
-    from engine.runs.table import Column, Source, Table
+    from engine.runs.table import Column, Table
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _MOST_LISTED = 60
 
 
@@ -70,7 +69,9 @@ def _describe_column(column: Column) -> dict[str, Any]:
 
 
 def _text(table: Table, summary: dict[str, Any]) -> str:
-    lines = [printable(_understood(source)) for source in table.sources]
+    from guiapp.findings.origins import how_read
+
+    lines = [printable(f"{each.name}: {how_read(each)}{' appended' * each.appended}") for each in table.sources]
     lines.append(f"Runs: {table.runs:,}, of which {table.failed_runs:,} failed")
     lines += [printable(f"Runs where {formula}: {runs:,}") for formula, runs in summary.get("filters", {}).items()]
     rows = [
@@ -90,16 +91,3 @@ def _text(table: Table, summary: dict[str, Any]) -> str:
     if table.warnings:
         lines += ["", *(textwrap.fill(f"* {printable(w)}", 120, subsequent_indent="  ") for w in table.warnings)]
     return "\n".join(lines) + "\n"
-
-
-def _understood(source: Source) -> str:
-    facts = [
-        source.exporter,
-        source.sheet and f"sheet {source.sheet}",
-        source.encoding.replace("_", "-"),
-        source.separator and f"separated by {_SEPARATORS.get(source.separator, source.separator)}",
-        "decimal commas" * (source.decimal == ","),
-        f"header on line {source.header_line}" if source.header_line else "no header",
-        f"{source.rows:,} rows" + " appended" * source.appended,
-    ]
-    return f"{source.name}: {', '.join(filter(None, facts))}"

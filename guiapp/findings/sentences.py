@@ -52,7 +52,7 @@ def headline(output: OutputResult, threshold: float) -> str:
     if chance >= SURE:
         return f"{first[0].name} matters most for {name}."
     if chance < _PROBABLE and len(first) > 1:
-        return f"{_names(first)} matter most for {name} and cannot be told apart."
+        return f"{_names([each for each in matter if each in first])} matter most for {name} and cannot be told apart."
     rivals = f", closely followed by {_names(first[1:])}" if first[1:] else ""
     return f"{first[0].name} is the likeliest to matter most for {name} (a chance of {percent(chance)}){rivals}."
 
@@ -74,7 +74,7 @@ def _influential_alone(output: OutputResult, threshold: float) -> list[InputResu
 
 def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
     first = leaders(output, threshold)
-    for each in first[:2]:
+    for each in [each for each in ranked(output) if each in first[:2]]:
         mi, share = each.measures["mi"], each.measures["first_order"].estimate
         if not mi.unbounded:
             variance = "" if share is None else f", and alone it explains {percent(share)} of the variance"
@@ -113,8 +113,12 @@ def _beyond_the_mean(each: InputResult) -> bool:
 
 
 def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
-    if unresolved := [each for each in ranked(output) if each.verdict == "unresolved"]:
-        yield f"The runs are too few to tell whether {_say(unresolved, 'matters', 'matter')}."
+    unresolved = [each for each in ranked(output) if each.verdict == "unresolved"]
+    slight = [each for each in unresolved if (high := each.measures["mi"].high) is not None and high < threshold]
+    if doubtful := [each for each in unresolved if each not in slight]:
+        yield f"The runs are too few to tell whether {_say(doubtful, 'matters', 'matter')}."
+    if slight:
+        yield f"{_say(slight, 'tells', 'each tell')} little alone, but an effect in combination is not ruled out."
     if small := [each for each in ranked(output) if each.verdict == "negligible"]:
         yield f"{_say(small, 'is', 'are each')} negligible: under {number(threshold)} nats, interactions included."
 

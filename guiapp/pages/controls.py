@@ -1,21 +1,17 @@
-"""Small controls of the pages and dialogs that deal with runs."""
+"""Small controls, and a short way to lay them out."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QKeySequence
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLayout,
-    QListWidget,
-    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -87,7 +83,7 @@ def _filled(layout: QBoxLayout, parts: Sequence[Part]) -> QBoxLayout:
     return layout
 
 
-class Chooser(QComboBox):
+class NameBox(QComboBox):
     """One of some names, however long they are."""
 
     def __init__(self, name: str = "") -> None:
@@ -103,80 +99,3 @@ class Chooser(QComboBox):
                 self.clear()
                 self.addItems(names)
                 self.setCurrentIndex(names.index(chosen) if chosen in names else min(default, len(names) - 1))
-
-
-class Lines(QListWidget):
-    """Lines of plain text, cut short where they are long."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setSpacing(1)
-        self.lines: list[str] = []
-
-    def set_lines(self, lines: Sequence[str]) -> None:
-        """Without a signal. The current row stays if it can."""
-        if list(lines) == self.lines:
-            return
-        with QSignalBlocker(self):
-            current = self.currentRow()
-            if len(lines) == len(self.lines):
-                for item, line in zip(self.every_item(), lines, strict=True):
-                    item.setText(line)
-            else:
-                self.clear()
-                self.addItems(lines)
-                self.setCurrentRow(min(current, len(lines) - 1))
-            self.lines = list(lines)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and (item := self.itemAt(event.pos())):
-            QToolTip.showText(event.globalPos(), tooltip(item.text()), self)
-            return True
-        return super().viewportEvent(event)
-
-    def every_item(self) -> list[QListWidgetItem]:
-        return [self.item(index) for index in range(self.count())]
-
-
-class Ticks(Lines):
-    """Lines with a check box each."""
-
-    def set_ticked(self, rows: Collection[int]) -> None:
-        with QSignalBlocker(self):
-            for index, item in enumerate(self.every_item()):
-                item.setCheckState(Qt.CheckState.Checked if index in rows else Qt.CheckState.Unchecked)
-
-    def ticked(self) -> list[int]:
-        return [index for index, item in enumerate(self.every_item()) if item.checkState() == Qt.CheckState.Checked]
-
-
-class Removable(QWidget):
-    """Lines that a button, or the Delete key, asks to remove."""
-
-    removed = Signal(int)
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.list, self.remove = Lines(name), button("Remove", self._remove)
-        self.remove.setAccessibleName(f"Remove from {name.lower()}")
-        action = self.list.addAction("Remove", QKeySequence(QKeySequence.StandardKey.Delete))
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(self._remove)
-        self.list.currentRowChanged.connect(self._enable)
-        self.setLayout(layout := row((self.list, 1), column(self.remove, None)))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self._enable()
-
-    def set_lines(self, lines: Sequence[str]) -> None:
-        self.list.set_lines(lines)
-        self._enable()
-
-    def _enable(self) -> None:
-        self.remove.setEnabled(self.list.currentRow() >= 0)
-
-    def _remove(self) -> None:
-        if self.list.currentRow() >= 0:
-            self.removed.emit(self.list.currentRow())

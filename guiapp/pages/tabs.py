@@ -17,6 +17,7 @@ from guiapp.window.page import Page
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.chooser import Chooser
+from guiapp.window.widgets.tabs import FlatTabs
 
 
 class Tab(QWidget):
@@ -112,12 +113,10 @@ class TabbedPage(Page):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.chosen: dict[str, Any] = {}
-        self.banner, self.bar, self.column = Banner(), QTabWidget(documentMode=True), QVBoxLayout(self)
+        self.banner, self.bar, self.column = Banner(), FlatTabs(), QVBoxLayout(self)
         self.tabs = {kind.title: kind(self) for kind in self.kinds}
         for title, tab in self.tabs.items():
             self.bar.addTab(tab, title)
-        self.bar.tabBar().setAccessibleName("Views")
-        self.bar.tabBar().setExpanding(False)
         self.bar.currentChanged.connect(self.invalidate)
         self.column.setContentsMargins(0, 0, 0, 4)
         self.column.addWidget(self.banner)

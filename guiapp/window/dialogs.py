@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from guiapp.window.preferences import preferences
 
-RUNS = "Runs (*.csv *.tsv *.txt *.dat *.out *.xlsx *.xlsm *.xls *.ods *.npy *.npz *.gz *.zip);;All files (*)"
+RUNS = "Runs (*.csv *.tsv *.txt *.dat *.out *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+DISTRIBUTIONS = "Distributions (*.toml)"
 
 
 def files_to_open(parent: QWidget, title: str, kinds: str = "All files (*)") -> list[Path]:

@@ -73,7 +73,7 @@ def _choices(project: Project) -> tuple[list[Choice], tuple[str, ...]]:
         choices.append((", ".join(selection.outputs), selection.outputs))
     choices += [(name, (name,)) for name in outputs]
     if table.failed_runs and FAILURE not in table:
-        choices.append(("Whether a run fails", (FAILURE,)))
+        choices.append(("failed (whether a run fails)", (FAILURE,)))
     for role in ("input", "ignored"):
         choices += [(name if current == (name,) else f"{name} (now {role})", (name,)) for name in named(role)]
     if all(value != current for _, value in choices):

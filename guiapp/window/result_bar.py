@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
+from guiapp.findings.origins import how_estimated
 from guiapp.window.entries import differences, entry_actions
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
@@ -40,7 +41,8 @@ class ResultBar(QWidget):
         else:
             names = [] if self._of_results else [sample.output.name for sample in document.samples]
             shown = document.sample.output.name if document.sample else ""
-        self.analyses.offer([(f"{each.name} ({each.analysis.result.model} model)", each) for each in entries], entry)
+        choices = [(f"{each.name} ({how_estimated(each.analysis.result.model)})", each) for each in entries]
+        self.analyses.offer(choices, entry)
         self.outputs.offer([(name, name) for name in names], shown)
         self.analyses.setVisible(len(entries) > 1)
         self._manage.setVisible(len(entries) > 1)

@@ -47,8 +47,18 @@ def test_the_headline_follows_the_numbers(inputs, expected):
     assert output_findings(output, 0.01)[0].text == expected
 
 
+def test_an_unresolved_input_that_surely_tells_little_alone_is_explained():
+    text = said(output_findings(made_output(given("a", 0.5, first=1), given("b", 0.001, "unresolved")), 0.01))
+    assert "b tells little alone" in text and "too few" not in text
+
+
+def test_rivals_are_named_in_the_order_of_the_chart():
+    output = made_output(given("Tp", 0.28, first=0.55), given("Vp", 0.3, first=0.45))
+    assert headline(output, 0.01).startswith("Vp and Tp")
+
+
 def test_warnings_come_first_and_every_input_is_accounted_for():
-    inputs = [given("a", 0.5, first=1), given("b", 0.1), given("c", 0.01, "unresolved"), given("d", 0, "negligible")]
+    inputs = [given("a", 0.5, first=1), given("b", 0.1), given("c", 0.02, "unresolved"), given("d", 0, "negligible")]
     findings = output_findings(made_output(*inputs, warnings=["Beware."]), 0.02)
     assert [finding.warning for finding in findings] == [True] + [False] * (len(findings) - 1)
     for part in ("0.500 (0.400 to 0.600) nats", "b also matters", "whether c matters", "d is negligible: under 0.02"):

@@ -15,7 +15,7 @@ from engine.inputs.observed import Observed
 from engine.runs.sample import Sample
 from guiapp.charts.columns import scatter
 from guiapp.charts.laws import dependence_chart
-from guiapp.pages.controls import Chooser, button, caption, column, row
+from guiapp.pages.controls import NameBox, button, caption, column, row
 from guiapp.plots import Plot
 from guiapp.window.document import Document
 from guiapp.window.widgets.banner import Banner
@@ -30,7 +30,7 @@ class DependenceTab(QWidget):
         self._document, self._drawer = document, Worker(self)
         self._shown: tuple[Sample, InputDistribution, Array] | None = None
         self.matrix, self.scatter, self.state, self.banner = Plot(), Plot(), Label(), Banner()
-        self.first, self.second, self.value = Chooser(), Chooser("Second input"), NumberEdit()
+        self.first, self.second, self.value = NameBox(), NameBox("Second input"), NumberEdit()
         self.value.setMaximumWidth(90)
         self.value.committed.connect(self.correlate)
         for chooser in self.first, self.second:

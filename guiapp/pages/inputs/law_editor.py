@@ -13,7 +13,7 @@ from engine.inputs.guesses import resembling
 from engine.inputs.law import Parametric
 from engine.inputs.marginals import FAMILIES, Marginal
 from engine.inputs.tabulated import Empirical, Levels
-from guiapp.pages.controls import Chooser, caption, column, row
+from guiapp.pages.controls import NameBox, caption, column, row
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.form import RecordForm
 from guiapp.window.widgets.text import Label
@@ -32,7 +32,7 @@ class LawEditor(QWidget):
         self.law: Marginal | None = None
         self.form: RecordForm | None = None
         self._values: Array | None = None
-        self.family, self.banner = Chooser(), Banner()
+        self.family, self.banner = NameBox(), Banner()
         self.table = QTableWidget(0, 2)
         self.table.setAccessibleName("Levels")
         self._hint = Label("Type in the last row to add one. Empty a row to remove it.", "muted")

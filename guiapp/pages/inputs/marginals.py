@@ -11,8 +11,9 @@ from engine.inputs.marginals import Marginal
 from engine.inputs.matching import matched
 from engine.runs.sample import Sample
 from guiapp.charts.laws import law_chart
-from guiapp.pages.controls import Lines, button, column, panel
+from guiapp.pages.controls import button, column, panel
 from guiapp.pages.inputs.law_editor import LawEditor
+from guiapp.pages.lists import Lines
 from guiapp.plots import Plot
 from guiapp.window.document import Document
 from guiapp.window.widgets.text import ElidedLabel, Label
@@ -50,7 +51,7 @@ class Marginals(QWidget):
         self._shown, declared = (sample, distribution), self._document.settings.distributions.marginals
         self.list.set_lines(
             [
-                f"{name}\n    {'declared: ' * (name in declared)}{law.describe()}"
+                f"{name}\n    {'declared: ' * (name in declared)}{law.describe().partition(' (')[0]}"
                 for name, law in zip(distribution.names, distribution.marginals, strict=True)
             ]
         )

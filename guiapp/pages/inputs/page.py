@@ -3,8 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget
-
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.inputs.declared import Declared, read_declared, write_declared
@@ -21,10 +19,10 @@ from guiapp.window import dialogs
 from guiapp.window.page import Page
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
+from guiapp.window.widgets.tabs import FlatTabs
 from guiapp.window.widgets.text import ElidedLabel
 from guiapp.window.worker import Worker
 
-DISTRIBUTIONS = "Distributions (*.toml)"
 _MOST_WARNINGS = 2
 
 
@@ -36,7 +34,7 @@ class InputsPage(Page):
         document = self.document
         self.distribution: InputDistribution | None = None
         self.worker, self.filer = Worker(self), Worker(self)
-        self.summary, self.banner, self.file_error, self.tabs = ElidedLabel(), Banner(), Banner(), QTabWidget()
+        self.summary, self.banner, self.file_error, self.tabs = ElidedLabel(), Banner(), Banner(), FlatTabs()
         self.marginals, self.dependence, self.sets = Marginals(document), DependenceTab(document), Sets(document)
         for name, tab in ("Distributions", self.marginals), ("Dependence", self.dependence), ("Groups", self.sets):
             self.tabs.addTab(tab, name)
@@ -64,14 +62,14 @@ class InputsPage(Page):
 
     def load(self) -> None:
         if (sample := self.document.sample) and (
-            path := dialogs.file_to_open(self, "Load distributions", DISTRIBUTIONS)
+            path := dialogs.file_to_open(self, "Load distributions", dialogs.DISTRIBUTIONS)
         ):
             keep = partial(self._declare, "Load distributions")
             self.filer.start(partial(_read, path, sample), keep, self.file_error.error)
 
     def save(self) -> None:
         if (distribution := self.distribution) and (
-            path := dialogs.file_to_save(self, "Save distributions", "inputs.toml", DISTRIBUTIONS)
+            path := dialogs.file_to_save(self, "Save distributions", "inputs.toml", dialogs.DISTRIBUTIONS)
         ):
             whole = distribution.to_declared()
             marginals = whole.marginals | self.document.settings.distributions.marginals

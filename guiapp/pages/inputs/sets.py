@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.measures.request import LEADING, Conditional
-from guiapp.pages.controls import Removable, Ticks, button, caption, column, row
+from guiapp.pages.controls import button, caption, column, row
+from guiapp.pages.lists import Removable, Ticks
 from guiapp.window.document import Document
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import Label

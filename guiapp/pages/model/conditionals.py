@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from engine.measures.request import Conditional
-from guiapp.pages.controls import Lines, Removable, button, column, row
+from guiapp.pages.controls import button, column, row
+from guiapp.pages.lists import Lines, Removable
 from guiapp.window.document import Document
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import Label

@@ -5,6 +5,7 @@ from functools import partial
 from guiapp.charts.comparison import comparison_chart
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
 from guiapp.findings.order import measure_keys, series
+from guiapp.findings.origins import how_estimated
 from guiapp.findings.overview import result_findings
 from guiapp.pages.results.ranking import SplitTab
 from guiapp.pages.tabs import ResultTab
@@ -77,14 +78,15 @@ class CompareTab(ResultTab):
             if other is not entry and output.name == name
         }
         key = self.choose_measure(measure_keys(self.output))
-        rival = self.choose("Compare &with", [(f"{n} ({o.model} model)", n) for n, o in rivals.items()] or [("", "")])
+        choices = [(f"{label} ({how_estimated(output.model)})", label) for label, output in rivals.items()]
+        rival = self.choose("Compare &with", choices or [("", "")])
         self.remark.setVisible(bool(rivals))
         if not rivals:
             self.is_new()
             self.plot.compute(lambda: f"Change the model, a prior or the runs, and analyse {name} again, to compare.")
             return
         outputs = {entry.name: self.output, rival: rivals[rival]}
-        described = (f"{label}: {o.model} model, {o.runs_used:,} runs." for label, o in outputs.items())
+        described = (f"{label}: {how_estimated(o.model)}, {o.runs_used:,} runs." for label, o in outputs.items())
         self.remark.setText("  ".join(described))
         if self.is_new(key, entry.name, rival, id(rivals[rival])):
             self.plot.compute(partial(comparison_chart, outputs, key))

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from engine.runs.selection import FAILURE
 from engine.runs.table import Exclusion, Table
 from engine.wording import counted
-from guiapp.pages.controls import Lines, button, column, panel, row
+from guiapp.pages.controls import button, column, panel, row
+from guiapp.pages.lists import Lines
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.grid import Grid
 from guiapp.window.widgets.empty import EmptyState

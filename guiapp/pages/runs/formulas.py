@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.runs.formulas import FUNCTIONS, meeting
 from engine.runs.selection import Derived, Selection, arrange
 from engine.runs.table import Table
-from guiapp.pages.controls import Removable, button, caption, column, row
+from guiapp.pages.controls import button, caption, column, row
+from guiapp.pages.lists import Removable
 from guiapp.window.document import Document
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import Label

@@ -8,7 +8,7 @@ from engine.measures.direct.quick import quick_mi
 from engine.runs.sample import Sample
 from guiapp.charts.chart import Chart, Panels
 from guiapp.charts.columns import by_information, first_ranking, histogram, scatters
-from guiapp.pages.controls import Chooser, caption, column, row
+from guiapp.pages.controls import NameBox, caption, column, row
 from guiapp.plots import Plot
 from guiapp.window.document import Document
 from guiapp.window.worker import Worker
@@ -22,7 +22,7 @@ class Look(QWidget):
         self.sample: Sample | None = None
         self._document, self._order = document, list[int]()
         self.worker = Worker(self)
-        self.output, self.inputs = Chooser(), Chooser()
+        self.output, self.inputs = NameBox(), NameBox()
         self.ranking, self.histogram, self.scatter = Plot(), Plot(), Plot()
         self.output.textActivated.connect(document.show_output)
         self.inputs.activated.connect(self._show_scatter)
@@ -47,7 +47,7 @@ class Look(QWidget):
             self._say("Ranking the inputs…")
             self.worker.start(partial(_charts, sample), self._show, self._say)
 
-    def _offer(self, chooser: Chooser, names: list[str]) -> None:
+    def _offer(self, chooser: NameBox, names: list[str]) -> None:
         chooser.set_names(names)
         for widget in chooser, self._captions[chooser]:
             widget.setVisible(len(names) > 1)

@@ -9,7 +9,7 @@ from engine.runs.interpretation import raw_of
 from engine.runs.options import Reduction
 from engine.runs.table import Table
 from engine.wording import number_text
-from guiapp.pages.controls import Chooser, caption, column
+from guiapp.pages.controls import NameBox, caption, column
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import Label
@@ -23,7 +23,7 @@ class Meaning(QWidget):
         self._editor = editor
         self._table: Table | None = None
         self._names: list[str | None] = []
-        self.steps, self.run_column, self.step_column = Chooser(), Chooser(), Chooser()
+        self.steps, self.run_column, self.step_column = NameBox(), NameBox(), NameBox()
         self.steps.set_names(list(_REDUCTIONS.values()))
         self.steps.activated.connect(self._reduce)
         self.run_column.activated.connect(self._declare_steps)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, 
 
 from engine.runs.selection import FAILURE, Selection
 from engine.runs.table import Table
-from guiapp.pages.controls import Lines
+from guiapp.pages.lists import Lines
 from guiapp.pages.runs.editing import series_name
 
 

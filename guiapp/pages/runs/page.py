@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QListView, QSplitter, QStackedLayout, QTabWidget
+from PySide6.QtWidgets import QListView, QSplitter, QStackedLayout
 
 from engine.arrays import Array
 from engine.errors import InputError
@@ -13,7 +13,8 @@ from engine.runs.selection import FAILURE, Selection, arrange
 from engine.runs.table import Exclusion, Table
 from engine.runs.writing import writing_csv
 from engine.wording import counted, listed, quoted
-from guiapp.pages.controls import Lines, button, column, panel, row, yielding
+from guiapp.pages.controls import button, column, panel, row, yielding
+from guiapp.pages.lists import Lines
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.excluded import Excluded
 from guiapp.pages.runs.formulas import Formulas
@@ -27,6 +28,7 @@ from guiapp.window.page import Page
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.empty import EmptyState
+from guiapp.window.widgets.tabs import FlatTabs
 from guiapp.window.widgets.text import ElidedLabel, Label
 from guiapp.window.wording import for_window
 from guiapp.window.worker import Worker
@@ -54,7 +56,7 @@ class RunsPage(Page):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self.tabs = QTabWidget()
+        self.tabs = FlatTabs()
         for name, tab in {
             "Overview": self.look,
             "Columns": self.roles,

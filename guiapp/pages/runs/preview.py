@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QPlainTextEdit, QTextEdit,
 from engine.runs.options import ImportOptions
 from engine.runs.table import Source
 from engine.wording import counted
-from guiapp.pages.controls import Chooser, caption, column, row, scrolling
+from guiapp.pages.controls import NameBox, caption, column, row, scrolling
 from guiapp.pages.runs.editing import RunsEditor
 from guiapp.pages.runs.meaning import Meaning
 from guiapp.window import dialogs
@@ -49,13 +49,13 @@ class Preview(QWidget):
         self._files: tuple[Path, ...] = ()  # that it was tried on
         self._values: dict[str, list[Any]] = {}
         self.worker, self.note, self.meaning = Worker(self), Banner(), Meaning(editor)
-        self.file, self.facts = Chooser(), Label(style="muted")
+        self.file, self.facts = NameBox(), Label(style="muted")
         self.file.activated.connect(self.refresh)
         self.lines = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.lines.setAccessibleName("The file's first lines")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.boxes: dict[str, QComboBox] = {name: Chooser() for name in _FIELDS}
+        self.boxes: dict[str, QComboBox] = {name: NameBox() for name in _FIELDS}
         self._form = QFormLayout()
         for name, box in self.boxes.items():
             self._form.addRow(caption(_FIELDS[name][0], box), box)

@@ -15,9 +15,9 @@ from engine.inputs.families import Uniform
 from engine.inputs.marginals import Marginal
 from engine.simulators.external.command import OTHER_PLACEHOLDERS
 from guiapp.charts.laws import law_chart
-from guiapp.pages.controls import Chooser, Lines, button, caption, column, panel, row
+from guiapp.pages.controls import NameBox, button, caption, column, panel, row
 from guiapp.pages.inputs.law_editor import LawEditor
-from guiapp.pages.inputs.page import DISTRIBUTIONS
+from guiapp.pages.lists import Lines
 from guiapp.plots import Plot
 from guiapp.window import dialogs
 from guiapp.window.widgets.banner import Banner
@@ -33,7 +33,7 @@ class DeclaringTab(QWidget):
         super().__init__()
         self.declared, self.filer = Declared(), Worker(self)
         self.list, self.editor, self.plot, self.banner = Lines("Inputs"), LawEditor(), Plot(), Banner()
-        self.name, self.partner, self.correlation = QLineEdit(), Chooser(), NumberEdit()
+        self.name, self.partner, self.correlation = QLineEdit(), NameBox(), NumberEdit()
         self._partners = Label(style="muted")
         self.list.currentRowChanged.connect(self._show_input)
         self.name.editingFinished.connect(self._rename)
@@ -80,12 +80,12 @@ class DeclaringTab(QWidget):
             declared_distribution(declared := read_declared(path))
             return declared
 
-        if chosen := dialogs.file_to_open(self, "Load distributions", DISTRIBUTIONS):
+        if chosen := dialogs.file_to_open(self, "Load distributions", dialogs.DISTRIBUTIONS):
             path = chosen
             self.filer.start(read, lambda declared: self._edit("Load the inputs", lambda: declared), self.banner.error)
 
     def save(self) -> None:
-        if path := dialogs.file_to_save(self, "Save distributions", "inputs.toml", DISTRIBUTIONS):
+        if path := dialogs.file_to_save(self, "Save distributions", "inputs.toml", dialogs.DISTRIBUTIONS):
             self.filer.start(partial(write_declared, self.declared, path), failed=self.banner.error)
 
     def _edit(self, step: str, change: Callable[[], Declared]) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
-from PySide6.QtWidgets import QSpinBox, QTabWidget
+from PySide6.QtWidgets import QSpinBox
 
 from engine.errors import InputError
 from engine.inputs.declared import Declared
@@ -19,7 +19,8 @@ from engine.simulators.ground_motion.runs import sample_motion, simulate
 from engine.simulators.ground_motion.scenario import Scenario
 from engine.simulators.ground_motion.settings import GroundMotion, Oscillator
 from guiapp.charts.motion import motion_histories
-from guiapp.pages.controls import Chooser, Ticks, button, caption, column, panel, row, scrolling
+from guiapp.pages.controls import NameBox, button, caption, column, panel, row, scrolling
+from guiapp.pages.lists import Ticks
 from guiapp.pages.simulators.calibration import CalibrationTab
 from guiapp.pages.simulators.dialog import SimulatorDialog
 from guiapp.pages.simulators.recorded import RecordedTab
@@ -30,6 +31,7 @@ from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.buttons import PrimaryButton
 from guiapp.window.widgets.form import RecordForm
+from guiapp.window.widgets.tabs import FlatTabs
 from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
 
@@ -62,7 +64,7 @@ class GroundMotionDialog(SimulatorDialog):
         self.forms["motion"].edited.connect(lambda record, _: self.change(**dict(record) | {"inputs": self._ticked()}))
         self.inputs, self.note, self.plot, self.drawer = Ticks("Inputs of interest"), Banner(), Plot(), Worker(self)
         self.inputs.itemChanged.connect(lambda: self.change(inputs=self._ticked()))
-        self.run, self.component = QSpinBox(minimum=1), Chooser("Component")
+        self.run, self.component = QSpinBox(minimum=1), NameBox("Component")
         self.component.set_names(["Along the pulse", "Across the pulse"])
         self.run.setKeyboardTracking(False)
         self.run.valueChanged.connect(self._draw)
@@ -73,7 +75,7 @@ class GroundMotionDialog(SimulatorDialog):
         self._refresh()
 
     def _lay_out(self) -> None:
-        forms, self.tabs = self.forms, QTabWidget()
+        forms, self.tabs = self.forms, FlatTabs()
         hint = Label("The other parameters stay random, as part of the simulator's noise.", "muted")
         choices = column(
             *(Label("Study", "heading"), forms["study"], Label("Scenario", "heading"), forms["scenario"]),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
 from engine.analysis import Analysis
 from engine.jobs import Job
@@ -16,7 +16,7 @@ from engine.simulators.ground_motion.runs import simulate_at
 from engine.wording import counted
 from guiapp.charts.planning import narrowing, placement, widest
 from guiapp.findings.table import Table as Figures
-from guiapp.pages.controls import Chooser, button, caption, column, panel, row
+from guiapp.pages.controls import NameBox, button, caption, column, panel, row
 from guiapp.pages.runs.grid import Grid
 from guiapp.pages.simulators.command import joined
 from guiapp.pages.simulators.dialog import SimulatorDialog
@@ -27,6 +27,7 @@ from guiapp.window.shell import Shell
 from guiapp.window.widgets.buttons import PrimaryButton
 from guiapp.window.widgets.empty import EmptyState
 from guiapp.window.widgets.table import TableView
+from guiapp.window.widgets.tabs import FlatTabs
 from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
 
@@ -43,7 +44,7 @@ class NextRunsDialog(SimulatorDialog):
         self.forecaster, self.proposer = Worker(self), Worker(self)
         self.count = QSpinBox(minimum=1, maximum=MOST_RUNS, singleStep=50)
         self.count.setKeyboardTracking(False)
-        self.output, self.how, self.empty = Chooser(), Label(style="muted"), EmptyState()
+        self.output, self.how, self.empty = NameBox(), Label(style="muted"), EmptyState()
         self.curves, self.widths, self.places, self.grid = Plot(), TableView(), Plot(), Grid("The batch")
         self.count.valueChanged.connect(self._propose)
         self.output.activated.connect(self._forecast)
@@ -56,7 +57,7 @@ class NextRunsDialog(SimulatorDialog):
         self._refresh()
 
     def _lay_out(self) -> None:
-        self.tabs, self._views = QTabWidget(), QStackedWidget()
+        self.tabs, self._views = FlatTabs(), QStackedWidget()
         for name, tab in ("Where the Batch Lies", self.places), ("Its Runs", self.grid), ("Widths", self.widths):
             self.tabs.addTab(panel(column(tab), 6), name)
         output = caption("to learn more about", self.output), (self.output, 1)

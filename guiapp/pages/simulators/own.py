@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QTabWidget
 
 from engine.inputs.design import Method, make_design
 from engine.inputs.editing import restricted
@@ -27,6 +26,7 @@ from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.buttons import PrimaryButton
 from guiapp.window.widgets.form import RecordForm
+from guiapp.window.widgets.tabs import FlatTabs
 from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
 
@@ -41,7 +41,7 @@ class OwnSimulatorDialog(SimulatorDialog):
         self._previewed: object = None
         self.inputs, self.design, self.execution = DeclaringTab(), RecordForm(Design), RecordForm(Execution)
         self.command = CommandForm(self.document.path.absolute().parent if self.document.path else Path.home())
-        self.grid, self.note, self.previewer, self.tabs = Grid("The design"), Banner(), Worker(self), QTabWidget()
+        self.grid, self.note, self.previewer, self.tabs = Grid("The design"), Banner(), Worker(self), FlatTabs()
         self.inputs.edited.connect(lambda declared, step: self._change(step, inputs=declared))
         self.design.edited.connect(lambda record, step: self._change(step, design=record))
         self.execution.edited.connect(lambda record, step: self._change(step, execution=record))

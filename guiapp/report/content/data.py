@@ -10,13 +10,13 @@ from engine.analysis import Analysis
 from engine.exploring.fitted import sample_of
 from engine.result import OutputResult
 from engine.runs import table as runs
-from engine.wording import counted, listed
+from engine.wording import listed
 from guiapp.findings.numbers import Fixed, number
+from guiapp.findings.origins import how_read
 from guiapp.findings.table import Table
 from guiapp.report.content.scope import MOST_ROWS, left_out
 from guiapp.report.document import Block, bullets
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 _UNUSED = {"id": "Identifiers", "constant": "Constant", "ignored": "Ignored"}
 
 
@@ -33,18 +33,10 @@ def sources_table(table: runs.Table) -> Table:
     rows = []
     for source in table.sources:
         rows += [("Appended" if source.appended else "File", source.name), ("SHA-256", source.sha256)]
-        rows.append(("Read as", ", ".join(filter(None, _form(source)))))
+        rows.append(("Read as", how_read(source)))
     if not rows or table.sources[0].appended:
         rows[:0] = [("Source", "Runs that were not read from a file"), ("SHA-256 of all values", _digest(table))]
     return Table("Data", ("Item", "Value"), [*rows, ("Runs", f"{table.runs:,}, of which {table.failed_runs:,} failed")])
-
-
-def _form(source: runs.Source) -> Iterator[str]:
-    yield from (source.exporter, source.sheet and f"sheet {source.sheet}", source.encoding.replace("_", "-"))
-    yield source.separator and f"separated by {_SEPARATORS.get(source.separator, source.separator)}"
-    yield "decimal comma" if source.decimal == "," else ""
-    yield f"header on line {source.header_line}" if source.header_line else ""
-    yield counted(source.rows, "row")
 
 
 def _digest(table: runs.Table) -> str:
@@ -93,7 +85,7 @@ def distributions(analysis: Analysis, output: OutputResult, notes: Container[str
     yield from left_out(MOST_ROWS, len(table.rows), "inputs")
     if output.model != "direct":
         laws = {each.distribution for each in output.inputs}  # the table has these
-        pairs = [f"{p.first} and {p.second}: {number(Fixed(p.value))}" for p in declared.correlations]
+        pairs = [f"{p.first} with {p.second} ({number(Fixed(p.value))})" for p in declared.correlations]
         yield from bullets(
             [f"Declared correlations of normal scores: {listed(pairs, MOST_ROWS)}."] * bool(pairs)
             + [note for note in output.notes if note in notes and not any(law in note for law in laws)]

@@ -2,6 +2,7 @@
 
 from engine.analysis import Analysis
 from engine.wording import counted, listed
+from guiapp.findings.origins import how_estimated
 
 
 def title(analysis: Analysis) -> str:
@@ -15,7 +16,7 @@ def subtitle(analysis: Analysis) -> str:
         listed([source.name for source in table.sources], 3),
         counted(table.runs, "run"),
         counted(max(len(output.inputs) for output in result.outputs), "input"),
-        "direct estimates" if result.model == "direct" else f"{result.model} model",
+        how_estimated(result.model),
         f"seed {result.seed}",
         f"Stochsense {result.version}",
     ]

@@ -18,6 +18,7 @@ from guiapp.window.worker import Worker
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _WIDEST_COLUMN = 340
+_GAP = "\N{EM SPACE}"  # or text that is set left would touch a number that is set right
 
 
 class _Model(QAbstractTableModel):
@@ -40,7 +41,8 @@ class _Model(QAbstractTableModel):
 
     def _answer(self, role: int, cell: Cell, column: int) -> Any:
         if role == _DISPLAY:
-            return shown(cell)
+            follows_number = column > 0 and self._numeric[column - 1] and not self._numeric[column]
+            return _GAP * follows_number + shown(cell)
         if role == _ALIGNMENT:
             return _RIGHT if self._numeric[column] else _LEFT
         return tooltip(str(cell)) if role == _TIP and cell is not None else None

@@ -1,0 +1,24 @@
+"""Where runs and results came from, in a few words."""
+
+from engine.result import ModelName
+from engine.runs.table import Source
+from engine.wording import counted
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
+
+
+def how_read(source: Source) -> str:
+    facts = [
+        source.exporter,
+        source.sheet and f"sheet {source.sheet}",
+        source.encoding.replace("_", "-"),
+        source.separator and f"separated by {_SEPARATORS.get(source.separator, source.separator)}",
+        "decimal commas" * (source.decimal == ","),
+        f"header on line {source.header_line}" if source.header_line else "no header",
+        counted(source.rows, "row"),
+    ]
+    return ", ".join(filter(None, facts))
+
+
+def how_estimated(model: ModelName) -> str:
+    return "direct estimates" if model == "direct" else f"{model} model"

@@ -1,0 +1,12 @@
+"""The one style of tabs."""
+
+from PySide6.QtWidgets import QTabWidget
+
+
+class FlatTabs(QTabWidget):
+    """With no pane behind the pages, which the dark theme would draw too pale for muted text."""
+
+    def __init__(self) -> None:
+        super().__init__(documentMode=True)
+        self.tabBar().setAccessibleName("Views")
+        self.tabBar().setExpanding(False)
