@@ -2,6 +2,7 @@
 
 python packaging/launch.py [ARGS...]          the application
 python packaging/launch.py --test [ARGS...]   every check and test; ARGS go to pytest
+python packaging/launch.py --bundle           build the double-click application in dist/, and test it
 """
 
 from __future__ import annotations
@@ -109,12 +110,12 @@ def pip_command() -> list[str | Path]:
     return own
 
 
-def set_up(testing: bool) -> bool:
-    """Make .venv match the declared dependencies, and say whether that took any work."""
+def set_up(extra: str = "") -> bool:
+    """Make .venv match the declared dependencies and those of an extra, and say whether that took any work."""
     folder, constraints = ROOT / ".venv", ROOT / "packaging" / "constraints.txt"
     declared = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", constraints) if path.exists())
     fingerprint = hashlib.sha256(declared).hexdigest()
-    stamps = [folder / "installed-application", *([folder / "installed-tests"] if testing else [])]
+    stamps = [folder / "installed-application", *([folder / f"installed-{extra}"] if extra else [])]
     origin, unfinished = folder / "installed-at", folder / "unfinished"
 
     moved = origin.exists() and origin.read_bytes() != os.fsencode(ROOT)  # its scripts name the old place
@@ -128,7 +129,7 @@ def set_up(testing: bool) -> bool:
     unfinished.touch()
     origin.write_bytes(os.fsencode(ROOT))
     limits = ["--constraint", str(constraints)] if constraints.exists() else []
-    project = ".[test]" if testing else "."
+    project = f".[{extra}]" if extra else "."
     status = run(*pip_command(), "install", "--disable-pip-version-check", *limits, "--editable", project)
     if status >= 0:  # pip was not killed, so what it left is in order: a failed update keeps .venv usable
         unfinished.unlink()
@@ -160,11 +161,25 @@ def test(arguments: list[str]) -> int:
     return int(bool(failed))
 
 
+def bundle() -> int:
+    """On Linux, PyInstaller needs objdump, and copies Qt's system libraries from this machine."""
+    if sys.platform == "linux":
+        provide_qt_libraries(on_screen=True, attempt=True)
+        if not shutil.which("objdump") and shutil.which("apt-get"):
+            install_system_packages(apt_command(["binutils"]))
+        if not all(map(loads, QT_LIBRARIES | X11_LIBRARIES)):
+            sys.exit("Without those libraries the bundle could not open its window.")
+    return subprocess.call([tool("python"), ROOT / "packaging" / "bundle.py"])
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Stochsense needs Python 3.11 or later.")
+    if arguments == ["--bundle"]:
+        set_up("bundle")
+        return bundle()
     testing = arguments[:1] == ["--test"]
-    fresh = set_up(testing)
+    fresh = set_up("test" if testing else "")
     if sys.platform == "linux":
         provide_qt_libraries(on_screen=not testing and "DISPLAY" in os.environ, attempt=fresh or testing)
     if testing:

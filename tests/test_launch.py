@@ -50,17 +50,19 @@ def launch(root):
 
 
 def test_installs_only_when_the_declarations_change(launch, root):
-    assert [launch.set_up(False), launch.set_up(False)] == [True, False]
+    assert [launch.set_up(), launch.set_up()] == [True, False]
     (root / "pyproject.toml").write_text("# second\n")
-    assert [launch.set_up(False), launch.set_up(False)] == [True, False]
+    assert [launch.set_up(), launch.set_up()] == [True, False]
     (root / "packaging" / "constraints.txt").write_text("numpy==2.3.0\n")
-    assert [launch.set_up(False), launch.set_up(False)] == [True, False]
+    assert [launch.set_up(), launch.set_up()] == [True, False]
     assert "--constraint" in launch.run.commands[-1]
 
 
 def test_test_tools_are_added_on_demand(launch):
-    assert [launch.set_up(testing) for testing in (False, True, True, False)] == [True, True, False, False]
+    assert [launch.set_up(extra) for extra in ("", "test", "test", "")] == [True, True, False, False]
     assert launch.run.commands[-1].endswith(".[test]")
+    assert [launch.set_up(extra) for extra in ("bundle", "test", "bundle")] == [True, False, False]
+    assert launch.run.commands[-1].endswith(".[bundle]")
 
 
 def test_an_interrupted_set_up_starts_afresh(launch, root):
@@ -68,34 +70,34 @@ def test_an_interrupted_set_up_starts_afresh(launch, root):
         (root / ".venv" / "half-installed").touch()
         raise KeyboardInterrupt
 
-    launch.set_up(False)
+    launch.set_up()
     launch.run.status = interrupt
     with pytest.raises(KeyboardInterrupt):
-        launch.set_up(True)
+        launch.set_up("test")
     launch.run.status = lambda line: 0
-    assert launch.set_up(False)
+    assert launch.set_up()
     assert not (root / ".venv" / "half-installed").exists()
 
 
 def test_a_failed_download_keeps_what_worked(launch):
-    launch.set_up(False)
+    launch.set_up()
     launch.run.status = lambda line: int(" install " in line)
     for _ in range(2):
         with pytest.raises(SystemExit, match="Set-up failed"):
-            launch.set_up(True)
-    assert not launch.set_up(False)
+            launch.set_up("test")
+    assert not launch.set_up()
 
 
 def test_a_moved_checkout_is_set_up_again(launch, root):
-    launch.set_up(False)
+    launch.set_up()
     moved = load(root.rename(root.with_name("elsewhere")))
     Installer(moved)
-    assert moved.set_up(False)
+    assert moved.set_up()
 
 
 def test_without_ensurepip_the_outer_pip_installs(launch):
     launch.run.status = lambda line: int("--python" not in line)
-    assert launch.set_up(False)
+    assert launch.set_up()
     assert launch.run.commands[-1].startswith(f"{sys.executable} -m pip --python")
 
 
@@ -104,7 +106,7 @@ def test_without_any_pip_the_cure_is_printed(launch, monkeypatch, capsys):
     monkeypatch.setattr(launch.shutil, "which", lambda name: name == "apt-get")
     launch.run.status = lambda line: 1
     with pytest.raises(SystemExit):
-        launch.set_up(False)
+        launch.set_up()
     assert f"python3.{sys.version_info.minor}-venv" in capsys.readouterr().err
 
 
@@ -136,7 +138,7 @@ def test_every_check_runs_and_one_failure_fails(launch, monkeypatch):
 
 
 def test_the_application_gets_the_arguments_folder_and_output(launch, root, tmp_path):
-    launch.set_up(False)
+    launch.set_up()
     (root / "main.py").write_text("import os, sys; print(sys.argv[1:], os.listdir()); sys.exit(2)")
     command = [sys.executable, root / "packaging" / "launch.py", "analyze", "my runs.csv"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
