@@ -93,6 +93,11 @@ def test_an_output_equal_to_an_input():
     assert [each.verdict for each in (first, *others)] == ["influential", "negligible", "negligible"]
 
 
+def test_a_trace_of_an_effect_without_noise_is_negligible():
+    found = analysed(RUNS | {"y": RUNS["x1"] + RUNS["x2"] + 0.01 * RUNS["x3"]})
+    assert verdicts(found) == ["influential", "influential", "negligible"]
+
+
 def test_the_same_seed_gives_the_same_numbers_on_any_number_of_cores(base, monkeypatch):
     for threads in "1", "3":
         monkeypatch.setenv("STOCHSENSE_THREADS", threads)

@@ -26,7 +26,7 @@ def explanation(mi: Terms, total: Terms, threshold: float, partners: list[str], 
     alone, in_all = exceeds(mi, threshold), exceeds(total, threshold)
     if alone and not in_all and dependent:
         return (
-            "It carries information because it depends on other inputs: "
+            "It depends on other inputs and shares their information: "
             "once they are known, its total effect cannot be told from zero."
         )
     if in_all and not alone and partners:

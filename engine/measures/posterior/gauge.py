@@ -26,7 +26,7 @@ _CURVE_NODES = 24
 _COARSE, _COARSE_DOMINANT = Resolution(16, 128, 63), Resolution(64, 64, 255)
 _FINE, _FINE_QUIET, _FINE_DOMINANT = Resolution(32, 1024, 127), Resolution(32, 8192, 127), Resolution(128, 2048, 511)
 _FINE_SINGLE = Resolution(256, 4, 767)
-_EFFECT = Nesting(64, 8, 31)
+_EFFECT = Nesting(64, 8, 31, blur=2.0)  # or, without noise, the least trace of an effect would count
 _TOTALS, _FINE_TOTALS = Nesting(32, 32, 127), Nesting(128, 128, 255)
 _SETS, _FINE_SETS = Nesting(128, 32, 63), Nesting(512, 256, 255)
 

@@ -15,15 +15,17 @@ class Nesting(NamedTuple):
     outer: int  # points of the inputs that are known
     inner: int  # points of the rest, at each of them
     edges: int
+    blur: float = 0.0  # for total effects: the least noise, in cells
 
 
 def total_effect(draw: Draw, place: int, sizes: Nesting) -> float:
     """I(Y; one input | the others), which cannot exceed the logarithm of the inner points or of the cells."""
     if not draw.law.uses[draw.relevant[place]]:
         return 0.0
-    outer, inner, edges = sizes
+    outer, inner, edges, blur = sizes
     mixture = draw.mixture(freeing_one(draw.inputs, place, draw.sample(outer), inner))
-    cells = Grid.spanning(mixture, draw.law.warp, edges).cells(mixture, 0, outer * inner, 1).reshape(outer, inner, -1)
+    grid = Grid.spanning(mixture, draw.law.warp, edges)
+    cells = grid.cells(grid.blurred(mixture, blur), 0, outer * inner, 1).reshape(outer, inner, -1)
     table = ClassTable(np.full(inner, 1 / inner), cells, spans=np.empty(0), means=np.empty(0), variance=np.nan)
     return max(float(kullback_leibler(table).mean()), 0.0)
 

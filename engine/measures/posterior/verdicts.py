@@ -17,7 +17,7 @@ def judge(mi: Array, effect: Array, threshold: float, dependent: bool) -> tuple[
         return "unresolved", ""
     if dependent and in_all.mean() < 0.5:
         return "influential", (
-            "It carries information because it depends on other inputs: "
+            "It depends on other inputs and shares their information: "
             "once they are known, its total effect is next to zero."
         )
     if alone.mean() < 0.5:
