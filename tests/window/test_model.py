@@ -62,7 +62,8 @@ def test_a_typed_prior_is_plotted_beside_the_default_and_can_be_undone(priors, e
     assert shown.topics.currentItem().text().endswith("•") and shown.presets.combo.currentIndex() == -1
     shell.document.history.undo()
     settle()
-    assert shown.editor.fields["scale_terms"].form.editors["scale_terms"].text() == "1" and not shown.reset.isEnabled()
+    field = shown.editor.fields["scale_terms"].form.editors["scale_terms"]
+    assert float(field.text()) == AdaptivePriors().scale_terms and not shown.reset.isEnabled()
 
 
 def test_a_drag_is_one_step(priors, shell, settle):
