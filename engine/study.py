@@ -24,7 +24,8 @@ class Sampling(Record):
         ge=1,
         le=10,
         title="Most rounds",
-        description="Rounds, each twice as long as the last, go on until the measures converge or this many are done.",
+        description="Rounds, each twice as long as the last, go on until the measures converge or this many are done. "
+        "Large studies stop sooner.",
     )
     mi_by_sampling: bool = Field(
         False,

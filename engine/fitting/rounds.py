@@ -19,6 +19,7 @@ from engine.measures.posterior.gauge import DOMINANT, EFFECT, Gauge
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS = 12  # in each half of the warm-up
 _SERIES_ROUNDS = 2  # a time series has many steps to get through
+_MOST_WORK = 12e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
 
 
@@ -51,8 +52,7 @@ class Rounds:
     def run(self) -> Job[None]:
         """A fit that is continued gets at least one more round."""
         self._settings.request.sets(self.problem.sample.names)  # refuse a misspelt name before any work
-        most = self._settings.sampling.most_rounds
-        last = max(min(most, _SERIES_ROUNDS) if self.problem.sample.series else most, self.fit.rounds + 1)
+        last = max(self._most_rounds(), self.fit.rounds + 1)
         if not self.fit.rounds:
             yield from self._warm_up()
         while self.fit.rounds < last:
@@ -62,6 +62,11 @@ class Rounds:
             self.unsettled = unsettled(figures, self.diagnostics)
             if not self.unsettled.any():
                 return
+
+    def _most_rounds(self) -> int:
+        sampling = self._settings.sampling
+        affordable = 1 + int(np.log2(_MOST_WORK * sampling.effort / (DRAWS * self.problem.thinning * self._runs)))
+        return min(sampling.most_rounds, affordable, _SERIES_ROUNDS if self.problem.sample.series else affordable)
 
     def _warm_up(self) -> Job[None]:
         model, chains = self.problem.model, self.fit.chains

@@ -93,10 +93,9 @@ class AdaptiveModel:
     def remarks(self, draws: Sequence[Arrays]) -> tuple[list[str], list[str]]:
         scalars, y = np.concatenate([draw["scalars"] for draw in draws]), self._sample.y[self._rows]
         scales, counts = np.unique(self._warps.names[scalars["warp"]], return_counts=True)
-        warnings, notes = (
-            [],
-            [f"The output was modelled mostly on {scales[counts.argmax()]}.", *self._outcome.describe()],
-        )
+        warnings, notes = [], self._outcome.describe()
+        if len(self._warps.names) > 1:
+            notes.insert(0, f"The output was modelled mostly on {scales[counts.argmax()]}.")
         if len(y) < len(self._sample.y):
             reason = "distinct" if len(y) == len(set(self._sample.points.tolist())) else "randomly chosen"
             notes.append(f"The model was fitted to {len(y):,} {reason} runs of the {len(self._sample.y):,}.")

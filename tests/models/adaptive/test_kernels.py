@@ -27,7 +27,9 @@ def _gains(columns, target, precisions):
         for c in range(len(columns)):
             fit.columns[c, i] = columns[c, i]
     for c in range(len(columns)):
-        gains[c] = regression.append(fit, c, precisions[c])
+        fit.precisions[c] = precisions[c]
+        gains[c] = regression.append(fit, c)
+    regression.take_in(fit, len(columns))
     gains[-2] = regression.worth(fit, 1, len(columns))
     regression.remove(fit, 1, len(columns))
     gains[-1] = regression.worth(fit, 2, len(columns) - 1)
@@ -36,11 +38,11 @@ def _gains(columns, target, precisions):
 
 def test_the_evidence_is_that_of_a_multivariate_normal():
     rng = np.random.default_rng(1)
-    columns, target, precisions = rng.normal(size=(6, 15)), rng.normal(size=15), rng.uniform(0.1, 3, 6)
+    columns, target, precisions = rng.normal(size=(6, 600)), rng.normal(size=600), rng.uniform(0.1, 3, 6)
 
     def evidence(*kept):
         scaled = columns[list(kept)] / np.sqrt(precisions[list(kept), None])
-        return stats.multivariate_normal(cov=np.eye(15) + scaled.T @ scaled).logpdf(target)
+        return stats.multivariate_normal(cov=np.eye(600) + scaled.T @ scaled).logpdf(target)
 
     added = np.diff([evidence(*range(count)) for count in range(7)])
     removed = -np.diff([evidence(*range(6)), evidence(0, 2, 3, 4, 5), evidence(0, 3, 4, 5)])

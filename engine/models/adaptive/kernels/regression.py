@@ -14,6 +14,8 @@ from engine.models.adaptive.kernels.draws import normal
 from engine.models.adaptive.kernels.layout import Generator
 from engine.numerics.compiler import step
 
+_BLOCK = 512
+
 
 class Regression(NamedTuple):
     columns: Array  # (capacity, runs)
@@ -31,7 +33,7 @@ def new_regression(capacity: int, runs: int) -> Regression:
     return Regression(
         np.empty((capacity, runs)),
         np.empty(runs),
-        np.empty((capacity, capacity)),
+        np.empty((capacity + 1, capacity + 3)),  # with room for whole tiles
         np.empty(capacity),
         np.empty(capacity),
         np.empty((capacity, capacity)),
@@ -64,11 +66,40 @@ def project(columns: Array, count: int, vector: Array, out: Array) -> None:
 
 
 @step
-def append(fit: Regression, c: int, precision: float) -> float:
-    """Take in column c, whose values are in place, and return the gain in log evidence."""
+def _add_tile(columns: Array, r: int, c: int, last: int, start: int, stop: int, gram: Array) -> None:
+    """Add some runs' products to two rows and four columns of the Gram matrix. Past `last`, it is repeated."""
+    a, b = columns[r], columns[min(r + 1, last)]
+    p, q, u, v = columns[c], columns[min(c + 1, last)], columns[min(c + 2, last)], columns[min(c + 3, last)]
+    ap = aq = au = av = bp = bq = bu = bv = 0.0
+    for i in range(np.uint64(start), np.uint64(stop)):
+        ap, aq, au, av = ap + a[i] * p[i], aq + a[i] * q[i], au + a[i] * u[i], av + a[i] * v[i]
+        bp, bq, bu, bv = bp + b[i] * p[i], bq + b[i] * q[i], bu + b[i] * u[i], bv + b[i] * v[i]
+    for offset, (of_a, of_b) in enumerate(((ap, bp), (aq, bq), (au, bu), (av, bv))):
+        gram[r, c + offset] += of_a
+        gram[r + 1, c + offset] += of_b
+
+
+@step
+def take_in(fit: Regression, count: int) -> None:
+    """Take in the first columns, whose values and precisions are in place, in blocks of runs that stay in cache."""
+    columns, gram, runs = fit.columns, fit.gram, len(fit.target)
+    for r in range(count + 1):
+        for c in range(count + 3):
+            gram[r, c] = 0.0
+    for start in range(0, runs, _BLOCK):
+        for r in range(0, count, 2):
+            for c in range(0, min(r + 2, count), 4):
+                _add_tile(columns, r, c, count - 1, start, min(start + _BLOCK, runs), gram)
+    project(columns, count, fit.target, fit.moments)
+    for c in range(count):
+        factor_row(fit, c, 1.0)
+
+
+@step
+def append(fit: Regression, c: int) -> float:
+    """Take in column c, whose values and precision are in place, and return the gain in log evidence."""
     project(fit.columns, c + 1, fit.columns[c], fit.gram[c])
     fit.moments[c] = inner(fit.columns[c], fit.target, 0, len(fit.target))
-    fit.precisions[c] = precision
     return factor_row(fit, c, 1.0)
 
 
