@@ -15,7 +15,7 @@ from engine.record import Record
 
 class StoredFit(Record):
     order: tuple[int, ...]
-    dominant: tuple[int, ...] = ()
+    dominant: tuple[int, ...]
     rounds: int
     streams: tuple[dict[str, Any], ...]  # each chain's random generator
     trace_names: tuple[str, ...]

@@ -49,7 +49,7 @@ class _Document(Record):
     settings: Settings
     entries: tuple[_StoredEntry, ...]
     setups: Setups
-    arrays: int | None = None  # how many the file holds; no checksum covers a zip's list of members
+    arrays: int  # how many the file holds; no checksum covers a zip's list of members
 
 
 def save(project: Project, path: str | Path) -> None:
@@ -123,7 +123,7 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
 
 
 def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
-    if document.arrays not in (None, sum(map(len, folders.values()))):
+    if document.arrays != sum(map(len, folders.values())):
         raise ValueError("arrays are missing")
     restored = [tables.restore(record, folders[f"table{number}"]) for number, record in enumerate(document.tables)]
     entries = []

@@ -12,6 +12,8 @@ import pytest
 from engine.analysis import analysing
 from engine.api import analyze
 from engine.errors import InputError
+from engine.exploring.fitted import fitted
+from engine.fitting.rounds import Rounds
 from engine.jobs import finish
 from guiapp.project import Project, archive, load, save
 from guiapp.report import write_report
@@ -67,8 +69,13 @@ def test_the_file_holds_only_json_and_plain_arrays(tmp_path):
 def test_a_stored_file_of_each_format_opens(number):
     project = load(Path(__file__).with_name(f"format-{number}.stochsense"))
     assert project.table.names == (*ODD_NAMES[:2], ODD_OUTPUT)
-    assert [entry.analysis.result.model for entry in project.entries] == ["direct", "thesis"]
+    assert [entry.analysis.result.model for entry in project.entries] == ["direct", "thesis", "adaptive"]
     assert all(entry.analysis.result.outputs[0].inputs[0].verdict == "influential" for entry in project.entries)
+    for entry in project.entries[1:]:  # a stored draw must still mean the law that it meant then
+        model = fitted(entry.analysis, ODD_OUTPUT)
+        chain, gauge = model.fit.chains[0], Rounds(model.problem, model.fit).gauge
+        again = gauge.coarse(model.problem.model.law(chain.draws[0]), [0, 0])
+        assert again["mi"] == pytest.approx(chain.figures[0]["mi"], abs=0.003)
 
 
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
