@@ -27,9 +27,10 @@ def read_small(path: str | Path) -> bytes:
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
+    contents = read_small(path)
     try:
-        return tomllib.loads(read_small(path).decode("utf-8-sig"))
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(contents.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not TOML in UTF-8: {error}. Correct it and try again.") from error
 
 

@@ -48,6 +48,8 @@ def make_design(declared: Declared, runs: int, method: Method = "lhs", replicate
 
 
 def _column(name: str, law: Marginal, values: Array) -> Column:
+    if not np.isfinite(values).all():
+        raise InputError(f"The distribution of {name!r} gives values too large to hold. Check its parameters.")
     if isinstance(law, Categorical):
         return Column(name, values, kind="category", levels=law.names)
     return Column(name, values, kind="discrete" if law.discrete else "continuous")

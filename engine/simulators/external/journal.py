@@ -43,10 +43,13 @@ class Journal:
 
     def outcome(self, row: int) -> Outcome | None:
         try:
-            return Outcome(**json.loads(self._file(row).read_bytes()))
+            match json.loads(self._file(row).read_bytes()):
+                case {"simulator": str(simulator), "outputs": dict(outputs), "failure": str(failure)}:
+                    return Outcome(simulator, {name: float(value) for name, value in outputs.items()}, failure)
+            raise ValueError("not an outcome")
         except FileNotFoundError:
             return None
-        except (OSError, ValueError, TypeError) as error:
+        except (OSError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise InputError(f"Cannot read {self._file(row)}. Delete that file to make its run again.") from error
 
     def record(self, row: int, outcome: Outcome) -> None:

@@ -13,6 +13,7 @@ from engine.errors import InputError
 GRAVITY = 981.0  # cm/s²
 ARIAS = math.pi / (2 * GRAVITY)  # Arias intensity per unit of ∫a² dt
 MOST_SAMPLES = 1_000_000
+_MOST_G = 1000  # far beyond any earthquake
 
 _SIZE = re.compile(r"NPTS\s*=\s*(\d+)\s*,?\s*DT\s*=\s*(\d*\.?\d+(?:E[-+]?\d+)?)", re.IGNORECASE)
 _OLDER_SIZE = re.compile(r"(\d+)\s+(\d*\.?\d+)\s+NPTS\s*,\s*DT", re.IGNORECASE)
@@ -78,8 +79,8 @@ def _size(header: list[str], path: Path) -> tuple[int, float]:
 
 def _number(word: str, path: Path, row: int) -> float:
     try:
-        if math.isfinite(value := float(word)):
+        if abs(value := float(word)) <= _MOST_G:
             return value
     except ValueError:
         pass
-    raise InputError(f"{path}, line {row}: {word[:40]!r} is not a number. Correct it, or get a new copy.")
+    raise InputError(f"{path}, line {row}: {word[:40]!r} is not a number of g. Correct it, or get a new copy.")
