@@ -15,6 +15,7 @@ from engine.jobs import Job, interleave
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, chosen
 from engine.measures.posterior.gauge import DOMINANT, EFFECT, Gauge
+from engine.measures.posterior.grid import UNLIMITED, plausible_range
 
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS = 12  # in each half of the warm-up
@@ -46,6 +47,7 @@ class Rounds:
             dominant=self.fit.dominant,
             sets=request.sets(names) + request.pairs(names, order.tolist()),
             threshold=request.threshold,
+            limits=UNLIMITED if settings.distributions.names else plausible_range(self.problem.sample.y),
             by_sampling=settings.sampling.mi_by_sampling,
         )
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import engine
+from engine.exploring.fitted import fitted
 from engine.inputs.declared import Declared
 from engine.inputs.families import Normal
-from tests.analysis.conftest import analysed, values, verdicts
+from tests.analysis.conftest import BRIEF, analysed, values, verdicts
 
 RUNS = 1500
 X, UNUSED, NOISE = np.random.default_rng(0).standard_normal((3, RUNS))
@@ -47,6 +49,14 @@ def test_each_kind_of_output(name):
     assert verdicts(found) == ["influential", "negligible"]
     assert found.checks.coverage == pytest.approx(0.9, abs=0.035)
     assert found.checks.log_score_gain == pytest.approx(truth, abs=0.07)
+
+
+def test_predictions_respect_the_bound_of_a_log_scale():
+    analysis = engine.analyze({"x": X[:60], "y": np.exp(X + 0.3 * NOISE)[:60]}, "y", sampling=BRIEF)
+    warp = next(law.warp for law in fitted(analysis, "y").laws if abs(law.warp.output(np.array(-30.0))) < 0.01)
+    latent = np.linspace(-6, 2, 17)
+    assert np.diff(np.log(warp.output(latent)), 2) == pytest.approx(np.zeros(15), abs=0.3)
+    assert warp.latent(warp.output(latent)) == pytest.approx(latent)
 
 
 def test_unordered_classes_are_measured_directly():

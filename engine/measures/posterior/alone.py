@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.measures.catalogue import Measure
 from engine.measures.posterior.draw import Draw
-from engine.measures.posterior.grid import Grid
+from engine.measures.posterior.grid import UNLIMITED, Grid
 from engine.measures.posterior.nodes import holding_each, quadrature
 from engine.measures.separation import first_order
 
@@ -27,14 +27,16 @@ class Resolution(NamedTuple):
 class Alone:
     """The output's law at each node of the inputs in `places`."""
 
-    def __init__(self, draw: Draw, places: Sequence[int], resolution: Resolution) -> None:
+    def __init__(
+        self, draw: Draw, places: Sequence[int], resolution: Resolution, limits: tuple[float, float] = UNLIMITED
+    ) -> None:
         self._marginals = [draw.inputs.marginals[place] for place in places]
         self.rules = [quadrature(marginal, resolution.nodes) for marginal in self._marginals]
         nodes = {place: values for place, (values, _) in zip(places, self.rules, strict=True)}
         levels = draw.levels(resolution.background)[: resolution.background if len(draw.relevant) > 1 else 1]
         self._size, counts = len(levels), np.array([len(values) for values in nodes.values()])
         self._mixture = draw.mixture(holding_each(draw.inputs, nodes, levels))
-        self._grid = Grid.spanning(self._mixture, draw.law.warp, resolution.edges)
+        self._grid = Grid.spanning(self._mixture, draw.law.warp, resolution.edges, limits)
         is_node = np.arange(counts.max()) < counts[:, None]
         weights, cells = np.zeros(is_node.shape), np.zeros((*is_node.shape, len(self._grid.values)), np.float32)
         weights[is_node] = np.concatenate([rule[1] for rule in self.rules])

@@ -12,6 +12,7 @@ from engine.lazy import lazy
 from engine.measures.catalogue import Measure
 from engine.measures.posterior.alone import Alone, Resolution
 from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.grid import UNLIMITED
 from engine.measures.posterior.nodes import Points, quadrature
 from engine.measures.posterior.together import Nesting, information, total_effect
 from engine.models.law import Law
@@ -40,6 +41,7 @@ class Gauge:
     dominant: Sequence[int] = ()
     sets: Sequence[SetResult] = ()
     threshold: float = np.inf
+    limits: tuple[float, float] = UNLIMITED  # of the output, in the measures that depend on its units
     by_sampling: bool = False  # MI as in the thesis: KSG on a predictive sample
 
     @lazy
@@ -104,7 +106,7 @@ class Gauge:
         first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
         figures, wholes = {measure.key: np.zeros(len(draw.law.uses)) for measure in first_order}, []
         for places, resolution in plan:
-            alone, held = Alone(draw, places, resolution), [draw.relevant[place] for place in places]
+            alone, held = Alone(draw, places, resolution, self.limits), [draw.relevant[place] for place in places]
             wholes.append((alone.entropy(), alone.noise_share()))
             for measure in first_order if draw.law.uses.any() else ():
                 figures[measure.key][held] = alone.values(measure)

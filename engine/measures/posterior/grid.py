@@ -11,11 +11,22 @@ from engine.measures.posterior.kernels.cells import pooled_cells
 from engine.measures.separation import ClassTable
 from engine.models.law import Mixture, Warp
 
+UNLIMITED = (-np.inf, np.inf)
 _PROBES = 512
 _PICKS, _PLACES = np.random.default_rng(0).random((2, _PROBES))
 _SCORES = ndtri((np.argsort(_PLACES) + 0.5) / _PROBES)
 _RANKS = np.array([0, 4, 16, 48, 96, 160, 224, 288, 352, 416, 464, 496, 508, 511])
 _SHARES = np.concatenate([[1], np.diff(_RANKS), [1]])
+
+
+def plausible_range(y: Array) -> tuple[float, float]:
+    """How far beyond the runs further outputs from the same inputs could well lie, judging by the outermost ten.
+
+    Where a model fits a corner badly, it may put a little probability much further out, and swamp the variance.
+    """
+    ordered = np.sort(y)
+    lowest, highest = ordered[:11], ordered[-11:]
+    return ordered[0] - 3 * (lowest[-1] - lowest.mean()), ordered[-1] + 3 * (highest.mean() - highest[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +35,10 @@ class Grid:
 
     edges: Array
     warp: Warp
+    limits: tuple[float, float] = UNLIMITED  # of the cells' output values
 
     @classmethod
-    def spanning(cls, mixture: Mixture, warp: Warp, count: int) -> "Grid":
+    def spanning(cls, mixture: Mixture, warp: Warp, count: int, limits: tuple[float, float] = UNLIMITED) -> "Grid":
         """Edges spaced as one over the root of the density, which serves both the bulk and the tails."""
         weights, means, scales = mixture
         points = (_PLACES * weights.shape[1]).astype(int)
@@ -37,7 +49,7 @@ class Grid:
         knots = np.concatenate([[min(low.min(), knots[0])], knots, [max(high.max(), knots[-1])]])
         effort = np.sqrt((knots[1:] - knots[:-1]) * _SHARES)
         ends = np.concatenate([[0], np.cumsum(effort)])
-        return cls(warp.cell_edges(np.interp(np.linspace(0, ends[-1], count), ends, knots)), warp)
+        return cls(warp.cell_edges(np.interp(np.linspace(0, ends[-1], count), ends, knots)), warp, limits)
 
     @lazy
     def _closed(self) -> Array:
@@ -47,7 +59,7 @@ class Grid:
     @lazy
     def values(self) -> Array:
         """The output in the middle of each cell."""
-        return self.warp.output((self._closed[1:] + self._closed[:-1]) / 2)
+        return np.clip(self.warp.output((self._closed[1:] + self._closed[:-1]) / 2), *self.limits)
 
     def blurred(self, mixture: Mixture, cells: float = 0.5) -> Mixture:
         """With no component narrower than some cells, so that a finite background gives a smooth density."""

@@ -11,6 +11,7 @@ from engine.models.adaptive.kernels.layout import MOST_FACTORS, Basis
 from engine.models.adaptive.outcome import Outcome
 from engine.models.law import Law, Mixture
 
+_TAIL = np.array([0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8])
 _SPIKE_WIDTH = 1e-4  # a spike is a very narrow normal component, inside a flat stretch of the warp
 
 
@@ -22,19 +23,34 @@ def _line(points: Array, knots: Array, values: Array) -> Array:
     return np.interp(points, knots, values) + beyond
 
 
+def _tail(knots: Array, values: Array, log_slopes: Array) -> tuple[Array, Array]:
+    """Further knots beyond the last. A warp that is steepening there, as a logarithm does near zero, has a bound
+    that the output must not cross. Any other carries straight on, so that no draw's variance explodes.
+    """
+    inner = -1 - min(3, len(knots) - 1)
+    run = values[-1] - values[inner]
+    bend = max((log_slopes[-1] - log_slopes[inner]) / abs(run), 1e-3) if run else 1e-3
+    steps = _TAIL / max(bend, 1.0)
+    side = np.sign(knots[-1] - knots[0])
+    return knots[-1] - side * np.expm1(-bend * steps) / bend / np.exp(log_slopes[-1]), values[-1] + side * steps
+
+
 class ContinuousWarp:
-    def __init__(self, outcome: Outcome, values: Array) -> None:
-        self._knots, self._values = outcome.knots, values
+    def __init__(self, outcome: Outcome, values: Array, log_slopes: Array) -> None:
+        table = outcome.knots, values
+        before, after = _tail(*(row[::-1] for row in (*table, log_slopes))), _tail(*table, log_slopes)
+        self._knots, self._values = map(np.concatenate, zip((row[::-1] for row in before), table, after, strict=True))
         self.discrete, self.continuous = False, not outcome.masses
-        self.places = {mass: float(_line(np.array(mass), outcome.knots, values)) for mass in outcome.masses}
+        places = {mass: float(_line(np.array(mass), outcome.knots, values)) for mass in outcome.masses}
         self._flats = [
             (
                 mass,
                 -np.inf if mass == min(*outcome.masses, outcome.knots[0]) else place - _SPIKE_WIDTH,
                 np.inf if mass == max(*outcome.masses, outcome.knots[-1]) else place + _SPIKE_WIDTH,
             )
-            for mass, place in self.places.items()
+            for mass, place in places.items()
         ]
+        self.spikes = tuple(places[spike] for spike in outcome.spikes)  # where each lies on the latent scale
 
     def output(self, latent: Array) -> Array:
         y = _line(latent, self._values, self._knots)
@@ -55,7 +71,7 @@ class ContinuousWarp:
 
 
 class LevelWarp:
-    discrete, continuous = True, False
+    discrete, continuous, spikes = True, False, ()
 
     def __init__(self, levels: Array, cuts: Array) -> None:
         self._levels, self._cuts = levels, cuts
@@ -72,13 +88,8 @@ class LevelWarp:
 
 
 class AdaptiveLaw(Law):
-    def __init__(self, draw: Arrays, axes: Sequence[Axis], basis: Basis, outcome: Outcome, knots: Array) -> None:
-        self._draw, self._axes, self._basis = draw, axes, basis
-        if outcome.levels is None:
-            self.warp = warp = ContinuousWarp(outcome, knots[1:-1])
-            self._spikes = [warp.places[spike] for spike in outcome.spikes]
-        else:
-            self.warp, self._spikes = LevelWarp(outcome.levels, knots[1:-1]), []
+    def __init__(self, draw: Arrays, axes: Sequence[Axis], basis: Basis, warp: ContinuousWarp | LevelWarp) -> None:
+        self._draw, self._axes, self._basis, self.warp, self._spikes = draw, axes, basis, warp, warp.spikes
         self.uses = np.zeros(len(axes), bool)
         for terms in draw["trend"], draw["links"]:
             self.uses[terms["input"][np.arange(MOST_FACTORS) < terms["order"][:, None]]] = True

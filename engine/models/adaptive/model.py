@@ -82,7 +82,7 @@ class AdaptiveModel:
         }
 
     def law(self, draw: Arrays) -> AdaptiveLaw:
-        return AdaptiveLaw(draw, self._axes, self._basis, self._outcome, self._warps.values[draw["scalars"]["warp"][0]])
+        return AdaptiveLaw(draw, self._axes, self._basis, self._warps.law_warp(draw["scalars"]["warp"][0]))
 
     def structure(self, state: Arrays) -> tuple[Array, Array, Array]:
         """A component is both a cluster and a group, and its knot is the middle of its runs. Runs not fitted get −1."""

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from engine.arrays import Array
 from engine.models.adaptive.kernels.layout import EXACT, SPIKE, Warps
+from engine.models.adaptive.law import ContinuousWarp, LevelWarp
 from engine.models.adaptive.outcome import Outcome
 
 _STEPS = 48
@@ -59,11 +60,12 @@ class Candidates:
             values, spreads = _standardise(np.vstack([family.values for family in families]), outcome.shares)
             slopes = np.vstack([family.slopes for family in families]) / spreads
             log_slopes = np.log(slopes if outcome.levels is None else np.diff(values))
-        counts = self._counts(slice(None))
-        log_slopes[:, counts == 0] = 0  # a power's slope at a censoring zero is infinite, and not needed
+        for end, inner in (0, 1), (-1, -2):
+            if outcome.knots[end] in outcome.masses:  # a power's slope at a censoring zero is infinite, and not needed
+                log_slopes[:, end] = log_slopes[:, inner]
         usable = np.isfinite(values).all(axis=1) & np.isfinite(log_slopes).all(axis=1)
         values, self._log_slopes = values[usable], log_slopes[usable]
-        stretches = self._log_slopes @ counts / np.count_nonzero(outcome.ties < SPIKE)
+        stretches = self._log_slopes @ self._counts(slice(None)) / np.count_nonzero(outcome.ties < SPIKE)
         self._stretches = stretches - stretches.max()
         ends = np.exp(self._stretches)[:, None] + 1e-9  # censored values lie here, and stretch as the noise does
         self.values = np.hstack([values[:, :1] - ends, values, values[:, -1:] + ends])
@@ -78,6 +80,12 @@ class Candidates:
             return np.bincount(outcome.segments[rows], minlength=size + 1)[1:-1]
         nearest = outcome.segments[rows] - (outcome.fractions[rows] < 0.5)
         return np.bincount(nearest[outcome.ties[rows] == EXACT], minlength=size)
+
+    def law_warp(self, number: int) -> ContinuousWarp | LevelWarp:
+        outcome, values = self._outcome, self.values[number, 1:-1]
+        if outcome.levels is None:
+            return ContinuousWarp(outcome, values, self._log_slopes[number])
+        return LevelWarp(outcome.levels, values)
 
     def most_normal(self) -> int:
         """The warp under which the outputs, inputs aside, are likeliest to be standard normal."""
