@@ -20,9 +20,10 @@ class Axis:
         self.categorical = column.kind == "category"
         self._least = float(column.values.min()) if logarithmic and column.values.min() > 0 else None
         self._bend: tuple[float, float] | None = None
-        low, first, middle, third, high = np.quantile(self._scale(column.values), [0, 0.1, 0.5, 0.9, 1])
-        if 0 < 8 * (third - first) < high - low:  # far tails would leave the bulk a handful of nodes
-            self._bend = middle, third - first
+        scaled = self._scale(column.values)
+        whole, bulk, core, centre = (np.ptp(np.quantile(scaled, [tail, 1 - tail])) for tail in (0, 0.1, 0.3, 0.45))
+        if 0 < 8 * bulk < whole:  # far tails would leave the bulk a handful of nodes, and the bulk may span decades too
+            self._bend = float(np.median(scaled)), centre if 0 < 20 * core < bulk and centre else bulk
         ends = self._scale(np.array([column.values.min(), column.values.max()]))
         self._start, self._step = ends[0], (ends[1] - ends[0]) / (NODES - 1) or 1.0
 

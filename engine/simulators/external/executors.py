@@ -43,7 +43,7 @@ def dask_cluster(assignment: Assignment, address: str, workers: int | None) -> I
         import distributed
     except ImportError as error:
         raise InputError(
-            'Running on a cluster needs Dask. Install the extra: pip install "stochsense[dask]"'
+            "Running on a cluster needs Dask. Use Stochsense's Python package, and run: pip install distributed"
         ) from error
     try:
         client = distributed.Client(address, set_as_default=False, timeout=10)
