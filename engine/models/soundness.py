@@ -1,5 +1,7 @@
 """The pieces with which each model checks arrays that came from a file."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.arrays import Array, Arrays
@@ -14,7 +16,7 @@ def within(values: Array, least: float, most: float | Array) -> bool:
     return bool(np.all((least <= values) & (values <= most)))
 
 
-def check_layout(arrays: Arrays, layout: dict[str, tuple[np.dtype | type, tuple[int, ...]]]) -> None:
+def check_layout(arrays: Arrays, layout: Mapping[str, tuple[np.dtype | type, tuple[int, ...]]]) -> None:
     """Exactly these arrays, each with this type and shape."""
     require(arrays.keys() == layout.keys(), "arrays")
     for name, (dtype, shape) in layout.items():
