@@ -69,7 +69,9 @@ def for_linux(sources: set[Path]) -> Path:
     qualify(FOLDER / "stochsense")
     archive = DIST / f"{RELEASE}.tar.gz"
     with tarfile.open(archive, "w:gz", compresslevel=6) as packed:
-        packed.add(FOLDER, FOLDER.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname=""))
+        packed.add(
+            FOLDER, FOLDER.name, filter=lambda member: member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+        )
     return archive
 
 
