@@ -5,8 +5,9 @@ The caller owns the loop, so closing the generator cancels the work and not resu
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
@@ -62,6 +63,17 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from pool.map(function, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_ahead(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`in_parallel` for items too many to hold at once: only a few are taken before their results are wanted."""
+    pending: deque[Future[R]] = deque()
+    with ThreadPoolExecutor(cores()) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > cores():
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def interleave(tasks: Sequence[Iterator[None]], seconds: float = 0.05) -> Iterator[None]:

@@ -19,8 +19,9 @@ with pm.Model() as model:
     ones = pt.ones((len(x), 1))
     weights = pt.concatenate([breaks, ones], 1) * pt.concatenate([ones, pt.cumprod(1 - breaks, 1)], 1)
     lines, precisions = pm.Normal("lines", 0, 10, shape=(2, LINES)), pm.Gamma("precisions", 1, 1, shape=LINES)
-    law = pm.NormalMixture.dist(weights, lines[0] + lines[1] * x[:, None], tau=precisions)
-    pm.Potential("runs", pm.Deterministic("log_likelihood", pm.logp(law, y).sum()))
+    means = lines[0] + lines[1] * x[:, None]
+    pm.NormalMixture("y", weights, means, tau=precisions, observed=y)
+    pm.Deterministic("log_likelihood", pm.logp(pm.NormalMixture.dist(weights, means, tau=precisions), y).sum())
 
 trace = nutpie.sample(nutpie.compile_pymc_model(model), draws=200, tune=200, chains=2, seed=0, progress_bar=False)
 np.save(sys.argv[2], trace.posterior["log_likelihood"].values)

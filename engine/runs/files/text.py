@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.jobs import Job, Progress
+from engine.jobs import Job, Progress, read_ahead
 from engine.runs.files.columns import collect
 from engine.runs.files.exporters import is_ansys, read_ansys, recognise
 from engine.runs.files.grid import Grid
@@ -143,8 +143,8 @@ def _fill(head: str, blocks: Iterator[str], separator: str, file: str, options: 
         layout = recognise(first_rows, options.header_line, file, spaced_lines)
     grid = Grid(layout, first_rows, file, separator, options.decimal)
     yield from grid.fill(rows)
-    for block in blocks:
-        if columns := _regular_columns(block, separator, grid):
+    for block, columns in read_ahead(lambda block: (block, _regular_columns(block, separator, grid)), blocks):
+        if columns:
             grid.add_columns(line, columns)
             line += len(columns[0])
             yield grid
