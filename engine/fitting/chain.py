@@ -1,7 +1,8 @@
 """One Markov chain and what it has produced so far."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,13 @@ from engine.arrays import Arrays
 from engine.models.model import Model
 
 _WORK = 100_000  # runs × sweeps between chances to stop
+
+
+def resumed(stream: Mapping[str, Any]) -> np.random.Generator:
+    """A generator that carries on from a stored state."""
+    rng = np.random.Generator(np.random.PCG64())
+    rng.bit_generator.state = stream
+    return rng
 
 
 @dataclass(eq=False)
@@ -31,9 +39,9 @@ class Chain:
             yield
         self.traces.append(model.trace(self.state))
 
-    def warm_up(self, model: Model, runs: int, sweeps: int, steps: int, tuning: bool) -> Iterator[None]:
+    def warm_up(self, model: Model, runs: int, sweeps: int, steps: int) -> Iterator[None]:
         for _ in range(steps):
-            yield from self.step(model, runs, sweeps, tuning)
+            yield from self.step(model, runs, sweeps, tuning=True)
 
     def sample(
         self, model: Model, runs: int, sweeps: int, steps: int, measure: Callable[[Arrays, int], Arrays]
@@ -44,7 +52,6 @@ class Chain:
             self.figures.append(measure(self.draws[-1], len(self.figures)))
 
     def copy(self) -> "Chain":
-        rng = np.random.Generator(np.random.PCG64())
-        rng.bit_generator.state = self.rng.bit_generator.state
+        rng = resumed(self.rng.bit_generator.state)
         state = {name: values.copy() for name, values in self.state.items()}
         return Chain(rng, state, [*self.traces], [*self.draws], [*self.figures])

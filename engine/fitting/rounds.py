@@ -73,7 +73,7 @@ class Rounds:
     def _warm_up(self) -> Job[None]:
         model, chains = self.problem.model, self.fit.chains
         for _ in range(2):
-            work = [chain.warm_up(model, self._runs, self.problem.thinning, _WARM_UP_STEPS, True) for chain in chains]
+            work = [chain.warm_up(model, self._runs, self.problem.thinning, _WARM_UP_STEPS) for chain in chains]
             yield from self._follow("warming up", [preparing(), *work], 0, 2 * _WARM_UP_STEPS + DRAWS)
             self._rescue_stragglers(_WARM_UP_STEPS // 2)
         gauge = Gauge(self.problem.inputs, [MEASURES["mi"]], self.fit.order, self._settings.seed)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Arrays
-from engine.fitting.chain import Chain
+from engine.fitting.chain import Chain, resumed
 from engine.fitting.fit import Fit
 from engine.models.soundness import require
 from engine.record import Record
@@ -38,11 +38,9 @@ def restore(record: StoredFit, arrays: Arrays) -> Fit:
     states, draws, figures = (_unpack(part, arrays) for part in ("states", "draws", "figures"))
     chains = []
     for number, (stream, state, traces) in enumerate(zip(record.streams, states, arrays["traces"], strict=True)):
-        rng = np.random.Generator(np.random.PCG64())
-        rng.bit_generator.state = stream
         steps = [dict(zip(record.trace_names, step, strict=True)) for step in traces.tolist()]
         own = (rows[number * (size := len(rows) // len(states)) : (number + 1) * size] for rows in (draws, figures))
-        chains.append(Chain(rng, state, steps, *own))
+        chains.append(Chain(resumed(stream), state, steps, *own))
     return Fit(chains, np.array(record.order), record.rounds, _unpack("posterior", arrays)[0], record.dominant)
 
 

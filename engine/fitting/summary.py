@@ -51,7 +51,7 @@ class Summary:
             name=sample.output.name,
             model=self._settings.model,
             runs_used=len(sample.y),
-            runs_excluded=sum(len(exclusion.runs) for exclusion in sample.exclusions),
+            runs_excluded=sample.runs_excluded,
             converged=not self._rounds.unsettled.any(),
             warnings=(*self._unsettled(), *doubts, *warnings, *inputs.warnings, *sample.warnings),
             notes=(*notes, *inputs.notes),

@@ -52,5 +52,9 @@ class Sample:
         return self.output.values
 
     @property
+    def runs_excluded(self) -> int:
+        return sum(len(exclusion.runs) for exclusion in self.exclusions)
+
+    @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.inputs)

@@ -76,7 +76,7 @@ class _Analysis:
             name=self.sample.output.name,
             model="direct",
             runs_used=len(self.sample.y),
-            runs_excluded=sum(len(exclusion.runs) for exclusion in self.sample.exclusions),
+            runs_excluded=self.sample.runs_excluded,
             converged=True,
             warnings=(*self.sample.warnings, *doubts),
             notes=tuple(notes.facts(self.design, self.keys, sets, from_replicates=bool(self.replicated))),
