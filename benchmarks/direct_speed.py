@@ -10,7 +10,7 @@ from timing import race
 
 from engine.measures.dependence import distance_correlation, hsic
 from engine.measures.direct.delta import delta
-from engine.measures.direct.design import arrange
+from engine.measures.direct.panel import arrange
 from engine.measures.direct.tables import Tables
 from engine.measures.pairwise import median_distance
 from engine.result import Estimate

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from engine import __version__
+from engine.designs.design import Kind
 from engine.record import Record
 from engine.runs.sample import Exclusion
 
@@ -39,6 +42,7 @@ class InputResult(Record):
     measures: dict[str, Estimate]
     rank_probabilities: tuple[float, ...] = ()  # of being first, second, ... by MI
     curve: Curve | None = None
+    classical: dict[str, Estimate] = Field(default_factory=dict)  # the design's own estimators, if it has any
 
 
 class SetResult(Record):
@@ -59,6 +63,16 @@ class Checks(Record):
     coverage: float  # share inside their 90% predictive interval
     log_score_gain: float  # nats per run, over ignoring the inputs
     direct_mi: tuple[Estimate, ...]  # per input, by KSG
+    comparable: bool = True  # the runs follow the distribution that the model's measures refer to
+
+
+class DesignResult(Record):
+    """How the runs were laid out."""
+
+    kind: Kind
+    name: str
+    description: str
+    draws: int  # independent ones, of the input that has fewest
 
 
 class OutputResult(Record):
@@ -67,12 +81,15 @@ class OutputResult(Record):
     runs_used: int
     runs_excluded: int
     converged: bool
+    threshold: float  # nats: the request's, scaled down if the output holds under one bit
+    design: DesignResult | None = None
     warnings: tuple[str, ...] = ()  # reasons for doubt, gravest first
     notes: tuple[str, ...] = ()  # facts about the data and the method
     inputs: tuple[InputResult, ...]
     sets: tuple[SetResult, ...] = ()
     entropy: Estimate | None = None  # nats, in the output's own units
     noise_share: Estimate | None = None  # share of the variance left when every input is known
+    unexplained: tuple[str, ...] = ()  # inputs along which that remainder has structure, so that it is not just noise
     checks: Checks | None = None
     exclusions: tuple[Exclusion, ...] = ()
     series: str | None = None

@@ -49,5 +49,6 @@ def fitted(analysis: Analysis, output: str) -> Fitted:
         raise InputError(f"{output} was measured directly, with no model. Analyse it with a model to explore it.")
     found = _LATEST.get(analysis)
     if not found or found.sample is not sample:
-        found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings), analysis.fits[output])
+        fit = analysis.fits[output]
+        found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings, fit.logarithmic), fit)
     return found

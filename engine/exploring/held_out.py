@@ -1,4 +1,4 @@
-"""Cross-validation: every prediction comes from a fit that saw neither that run nor its replicates."""
+"""Cross-validation: every prediction comes from a fit that saw no run of its block of the design."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from engine.designs.labels import group_count
 from engine.errors import InputError
 from engine.exploring.fitted import Fitted
 from engine.exploring.refitting import constant_columns, shortened, subset
@@ -23,14 +24,14 @@ _FEWEST_POINTS = 20
 
 class HeldOut(NamedTuple):
     checks: Checks  # without direct estimates
-    gain_error: float  # the standard error of the log score's gain, counting each design point once
+    gain_error: float  # the standard error of the log score's gain, counting each block once
 
 
 def folds(sample: Sample, seed: int) -> Iterator[tuple[Array, Array]]:
     """The rows to fit and the rows to predict."""
     from sklearn.model_selection import GroupKFold
 
-    return GroupKFold(FOLDS, shuffle=True, random_state=seed % 2**32).split(sample.y, groups=sample.points)
+    return GroupKFold(FOLDS, shuffle=True, random_state=seed % 2**32).split(sample.y, groups=sample.design.blocks)
 
 
 def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
@@ -38,6 +39,8 @@ def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
         raise InputError("The direct route makes no predictions to check. Choose a model.")
     if (points := len(np.unique(sample.points))) < _FEWEST_POINTS:
         raise InputError(f"Cross-validation needs {_FEWEST_POINTS} distinct input points; there are {points}.")
+    if (blocks := group_count(sample.design.blocks)) < FOLDS:
+        raise InputError(f"Cross-validation needs {FOLDS} independent blocks of runs; there are {blocks}.")
     rng = np.random.default_rng(settings.seed)
     scored, parts, rows = checks.some_runs(sample, rng), [], []
     with single_threaded_algebra():
@@ -48,7 +51,7 @@ def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
             parts.append(checks.predict(Fitted(rounds.problem, rounds.fit).laws, sample, rows[-1], leave_out=False))
     predictions = checks.Predictions(*np.hstack(parts))
     gains = np.log(predictions.inside / predictions.shares)
-    error = np.linalg.norm(np.bincount(sample.points[np.concatenate(rows)], gains - gains.mean())) / len(gains)
+    error = np.linalg.norm(np.bincount(sample.design.blocks[np.concatenate(rows)], gains - gains.mean())) / len(gains)
     return HeldOut(checks.summarise(predictions, (), rng), float(error))
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from engine.designs.labels import group_count
 from engine.errors import InputError
 from engine.exploring.refitting import Variant, analysing_variants, constant_columns, subset
 from engine.jobs import Job
@@ -53,10 +54,10 @@ def varying_priors(sample: Sample, settings: Settings) -> Job[list[Variant]]:
 
 
 def varying_runs(sample: Sample, settings: Settings) -> Job[list[Variant]]:
-    """Analyses of half the design points, a quarter, and so on, smallest first. Each holds those before it."""
-    points = int(sample.points.max()) + 1
-    places = np.random.default_rng(settings.seed).permutation(points)[sample.points]
-    sizes = [size for halving in range(_HALVINGS, 0, -1) if (size := points >> halving) >= _FEWEST_POINTS]
+    """Analyses of half the design's blocks, a quarter, and so on, smallest first. Each holds those before it."""
+    points, blocks = group_count(sample.points), group_count(sample.design.blocks)
+    places = np.random.default_rng(settings.seed).permutation(blocks)[sample.design.blocks]
+    sizes = [blocks >> n for n in range(_HALVINGS, 0, -1) if points >> n >= _FEWEST_POINTS and blocks >> n > 1]
     parts = [part for size in sizes if not constant_columns(part := subset(sample, places < size))]
     if not parts:
         raise InputError(

@@ -1,6 +1,6 @@
 """One Markov chain and what it has produced so far."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,15 @@ class Chain:
     def warm_up(self, model: Model, runs: int, sweeps: int, steps: int) -> Iterator[None]:
         for _ in range(steps):
             yield from self.step(model, runs, sweeps, tuning=True)
+
+    def pursue(self, model: Model, sets: Sequence[tuple[int, ...]]) -> Iterator[None]:
+        self.state = model.pursue(self.state, sets, self.rng)
+        yield
+
+    def measure_again(self, last: int, measure: Callable[[Arrays, int], Arrays]) -> Iterator[None]:
+        for back in range(-last, 0):
+            self.figures[back] = measure(self.draws[back], len(self.figures) + back)
+            yield
 
     def sample(
         self, model: Model, runs: int, sweeps: int, steps: int, measure: Callable[[Arrays, int], Arrays]

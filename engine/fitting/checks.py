@@ -7,11 +7,13 @@ import numpy as np
 from scipy.special import logsumexp
 
 from engine.arrays import Array
+from engine.designs.labels import group_count, labelled
+from engine.measures.direct.quick import MOST_RUNS
 from engine.models.law import Law
-from engine.result import Checks, Estimate
+from engine.result import Checks, Estimate, InputResult
 from engine.runs.sample import Sample
 
-_MOST_RUNS = 1000
+_HELD_OUT_RUNS = 1000
 _TINY = 1e-12
 
 
@@ -24,7 +26,7 @@ class Predictions(NamedTuple):
 
 
 def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -> Predictions:
-    """Average over the draws. To leave a design point out of a fit that saw it, the draws are reweighted by the
+    """Average over the draws. To leave a block of the design out of a fit that saw it, the draws are reweighted by the
     inverse of its likelihood (truncated importance sampling, Ionides 2008).
     """
     values, places, counts = np.unique(sample.y, return_inverse=True, return_counts=True)
@@ -36,9 +38,9 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -
     inside = np.maximum(up_to - below, _TINY)
     weights = np.full(inside.shape, 1 / len(laws))
     if leave_out:
-        points = np.unique(sample.points[rows], return_inverse=True)[1]
-        log_weights = -np.array([np.bincount(points, row) for row in np.log(inside)])
-        weights = np.minimum(np.exp(log_weights - logsumexp(log_weights, axis=0)), len(laws) ** -0.5)[:, points]
+        blocks = labelled(sample.design.blocks[rows])
+        log_weights = -np.array([np.bincount(blocks, row) for row in np.log(inside)])
+        weights = np.minimum(np.exp(log_weights - logsumexp(log_weights, axis=0)), len(laws) ** -0.5)[:, blocks]
         weights /= weights.sum(axis=0)
     ends = np.append(0, np.cumsum(counts)) / len(sample.y)
     # A window that spans a fixed number of runs has a random width, whose logarithm falls short on average.
@@ -47,11 +49,11 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool) -
 
 
 def some_runs(sample: Sample, rng: np.random.Generator) -> Array:
-    """Whole design points as far as possible, but always many of them."""
-    order = rng.permutation(sample.points.max() + 1)[sample.points]
+    """Whole blocks as far as possible, but always many of them."""
+    order = rng.permutation(group_count(sample.design.blocks))[sample.design.blocks]
     rows = np.argsort(order, kind="stable")
     repeat = np.arange(len(rows)) - np.searchsorted(order[rows], order[rows])
-    return rows[repeat < _MOST_RUNS // 20][:_MOST_RUNS]
+    return rows[repeat < _HELD_OUT_RUNS // 20][:_HELD_OUT_RUNS]
 
 
 def summarise(predictions: Predictions, direct_mi: tuple[Estimate, ...], rng: np.random.Generator) -> Checks:
@@ -66,8 +68,8 @@ def summarise(predictions: Predictions, direct_mi: tuple[Estimate, ...], rng: np
     )
 
 
-def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], comparable: bool) -> list[str]:
-    """Sentences on where the checks contradict the model. Direct MI is `comparable` if it refers to the same inputs."""
+def doubts(checks: Checks) -> list[str]:
+    """Sentences on where the held-out runs contradict the model."""
     found = []
     if checks.coverage < 0.85 - 3 * np.sqrt(0.09 / checks.held_out):
         found.append(
@@ -76,22 +78,29 @@ def doubts(checks: Checks, names: Sequence[str], mi: Sequence[Estimate], compara
         )
     if checks.log_score_gain < -0.05 - 3 / np.sqrt(checks.held_out):
         found.append("The model predicts held-out runs worse than ignoring the inputs does. Use the direct model.")
-    missed = [
-        name
-        for name, fitted, direct in zip(names, mi, checks.direct_mi, strict=True)
-        if comparable and None not in (fitted.high, direct.low) and _disagree(fitted, direct, checks.log_score_gain)
-    ]
-    if missed:
-        found.append(
-            f"The model and the direct estimate disagree about {', '.join(missed)}. "
-            "The model may have missed part of the effect: compare with the direct model before relying on it."
-        )
     return found
 
 
-def _disagree(fitted: Estimate, direct: Estimate, gain: float) -> bool:
-    """By clearly more than both intervals. KSG misses fine structure, so a model that predicts well may find more."""
+def disagreement(checks: Checks, inputs: Sequence[InputResult], draws: int) -> list[str]:
+    """A sentence if the direct MI, from as few as `draws` independent values, contradicts the model's."""
+    pairs = [(each.name, each.measures["mi"], direct) for each, direct in zip(inputs, checks.direct_mi, strict=True)]
+    missed = [
+        name
+        for name, fitted, direct in pairs
+        if checks.comparable and None not in (fitted.high, direct.low)
+        if _disagree(fitted, direct, checks.log_score_gain, draws)
+    ]
+    text = (
+        f"The model and the direct estimate disagree about {', '.join(missed)}. "
+        "The model may have missed part of the effect: compare with the direct model before relying on it."
+    )
+    return [text] * bool(missed)
+
+
+def _disagree(fitted: Estimate, direct: Estimate, gain: float, draws: int) -> bool:
+    """By clearly more than both intervals. A model that predicts well may find more than KSG can resolve."""
     low, high, floor = fitted.low or 0.0, fitted.high or 0.0, direct.noise_floor or 0.0
     least, most = direct.low or 0.0, np.inf if direct.high is None else direct.high
     slack = 0.02 + max(floor, 0.25 * min(most - least, 1))
-    return least > high + slack or max(most, gain) < low - slack
+    resolved = np.log(min(draws, MOST_RUNS) / 5) / 4  # half of what its neighbourhoods allow at best
+    return least > high + slack or most < (low if gain < low - slack else min(low, resolved)) - slack

@@ -8,9 +8,10 @@ import numpy as np
 
 from engine.arrays import Array, Arrays
 
-WATCHED = ("mi", "delta", "first_order")
+WATCHED = ("mi", "overall_mi", "delta", "first_order")
 MOST_RHAT, MOST_ERROR = 1.05, 0.2  # the second as a share of the posterior standard deviation
 _TRIFLE = 0.003  # the accuracy of the integration
+_IN_NATS = ("mi", "overall_mi")
 _FEWEST_DRAWS = 8
 
 
@@ -41,13 +42,17 @@ def diagnose(draws: Array) -> Diagnostics:
     return found
 
 
-def unsettled(figures: Arrays, diagnostics: dict[str, Diagnostics]) -> Array:
-    """Per input, whether a watched measure has yet to converge.
+def unsettled(figures: Arrays, diagnostics: dict[str, Diagnostics], scale: float = 1.0) -> Array:
+    """Per input, whether more sampling could change a watched measure. `scale` is that of the threshold.
 
-    More draws are pointless where the MI is a trifle, or where every chain's mean is within a trifle of the rest.
+    It could not where the chains have mixed; nor where they agree with each other, and the later draws with the
+    earlier, to within the integration's accuracy; nor where the input's information is below that accuracy.
     """
     wanting = np.zeros(figures["mi"].shape[2], bool)
     for key, found in diagnostics.items():
-        rough = (found.rhat > MOST_RHAT) | (found.mcse > MOST_ERROR * figures[key].std(axis=(0, 1)))
-        wanting |= rough & (np.ptp(figures[key].mean(axis=1), axis=0) > _TRIFLE)
-    return wanting & (np.quantile(figures["mi"], 0.95, axis=(0, 1)) > _TRIFLE)
+        draws, trifle = figures[key], _TRIFLE * (scale if key in _IN_NATS else 1)
+        rough = (found.rhat > MOST_RHAT) | (found.mcse > MOST_ERROR * draws.std(axis=(0, 1)))
+        halves = [half.mean(axis=(0, 1)) for half in np.array_split(draws, 2, axis=1)]
+        wanting |= rough & (np.maximum(np.ptp(draws.mean(axis=1), axis=0), np.ptp(halves, axis=0)) > trifle)
+    most = np.max([np.quantile(figures[key], 0.95, axis=(0, 1)) for key in _IN_NATS if key in figures], axis=0)
+    return wanting & (most > _TRIFLE * scale)

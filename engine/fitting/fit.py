@@ -20,9 +20,11 @@ def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
 class Fit:
     chains: list[Chain]
     order: Array  # the inputs, those that the warm-up found to matter first
+    logarithmic: tuple[bool, ...]  # which inputs the model takes on a log scale
     rounds: int = 0
     posterior: Arrays = field(default_factory=dict)  # by measure key: the final draws (chains, draws, inputs)
     dominant: tuple[int, ...] = ()  # the inputs that the warm-up found to tell nearly everything
+    restarts: int = 0  # how often the warm-up moved a lagging chain
 
     @property
     def draws(self) -> list[Arrays]:

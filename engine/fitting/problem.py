@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.inputs.distribution import InputDistribution, input_distribution
+from engine.measures.grounds import Grounds
 from engine.models.model import Model
 from engine.runs.sample import Sample
 from engine.study import Settings
@@ -13,10 +14,20 @@ from engine.study import Settings
 class Problem:
     sample: Sample
     settings: Settings
+    fixed_scales: tuple[bool, ...] | None = None  # `logarithmic` as an earlier fit had it
 
     @cached_property
     def inputs(self) -> InputDistribution:
         return input_distribution(self.sample, self.settings.distributions)
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return Grounds(self.sample.representative, self.settings.request.threshold)
+
+    @property
+    def logarithmic(self) -> tuple[bool, ...]:
+        """Which inputs a model takes on a log scale. A stored draw means nothing on another scale."""
+        return self.fixed_scales or tuple(law.logarithmic for law in self.inputs.marginals)
 
     @cached_property
     def model(self) -> Model:
@@ -26,7 +37,7 @@ class Problem:
             return ThesisModel(self.sample, self.settings.thesis)
         from engine.models.adaptive.model import AdaptiveModel
 
-        return AdaptiveModel(self.sample, self.settings.adaptive, self.inputs)
+        return AdaptiveModel(self.sample, self.settings.adaptive, self.logarithmic)
 
     @property
     def thinning(self) -> int:

@@ -11,14 +11,17 @@ from engine.fitting.chain import Chain
 from engine.fitting.convergence import WATCHED, Diagnostics, diagnose, preparing, unsettled
 from engine.fitting.fit import Fit, Sampled
 from engine.fitting.problem import Problem
+from engine.fitting.residuals import structure_left
 from engine.jobs import Job, interleave
 from engine.lazy import lazy
-from engine.measures.catalogue import MEASURES, chosen
-from engine.measures.posterior.gauge import DOMINANT, EFFECT, Gauge
-from engine.measures.posterior.grid import UNLIMITED, plausible_range
+from engine.measures.catalogue import MEASURES, Measure, chosen
+from engine.measures.posterior.gauge import DOMINANT, OVERALL, Gauge
+from engine.measures.posterior.grid import outermost
+from engine.models.law import Law
 
 DRAWS = 64  # per chain and round
-_WARM_UP_STEPS = 12  # in each half of the warm-up
+_WARM_UP_STEPS, _MOST_STAGES = 12, 6  # in each stage of the warm-up
+_WORTH_PURSUING, _MOST_HINTS = 0.02, 3  # a share of the variance; sets of inputs
 _SERIES_ROUNDS = 2  # a time series has many steps to get through
 _MOST_WORK = 12e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
@@ -31,37 +34,35 @@ class Rounds:
             self.fit = replace(earlier, chains=[chain.copy() for chain in earlier.chains])
         else:
             streams = np.random.default_rng(self._settings.seed).spawn(self._settings.sampling.chains)
-            self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)))
+            self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)), problem.logarithmic)
         self.diagnostics: dict[str, Diagnostics] = {}
         self.unsettled: Array = np.zeros(0, bool)
 
     @lazy
     def gauge(self) -> Gauge:
-        settings, request = self._settings, self._settings.request
-        names, order = self.problem.sample.names, self.fit.order
-        return Gauge(
-            self.problem.inputs,
-            chosen(request.measures),
-            order,
-            settings.seed,
+        request, names = self._settings.request, self.problem.sample.names
+        return replace(
+            self._plain_gauge(chosen(request.measures)),
             dominant=self.fit.dominant,
-            sets=request.sets(names) + request.pairs(names, order.tolist()),
-            threshold=request.threshold,
-            limits=UNLIMITED if settings.distributions.names else plausible_range(self.problem.sample.y),
-            by_sampling=settings.sampling.mi_by_sampling,
+            sets=request.sets(names) + request.pairs(names, self.fit.order.tolist()),
+            extremes=outermost(self.problem.sample.y) if self.problem.inputs.as_run else None,
+            by_sampling=self._settings.sampling.mi_by_sampling,
         )
+
+    def _plain_gauge(self, measures: Sequence[Measure]) -> Gauge:
+        rarity = self.problem.grounds.capacity.rarity
+        return Gauge(self.problem.inputs, measures, self.fit.order, self._settings.seed, rarity=rarity)
 
     def run(self) -> Job[None]:
         """A fit that is continued gets at least one more round."""
         self._settings.request.sets(self.problem.sample.names)  # refuse a misspelt name before any work
         last = max(self._most_rounds(), self.fit.rounds + 1)
-        if not self.fit.rounds:
-            yield from self._warm_up()
+        yield from self._measure_again() if self.fit.rounds else self._warm_up()
         while self.fit.rounds < last:
             yield from self._round()
             figures = self.fit.coarse_figures()
             self.diagnostics = {key: diagnose(figures[key]) for key in WATCHED}
-            self.unsettled = unsettled(figures, self.diagnostics)
+            self.unsettled = unsettled(figures, self.diagnostics, self.problem.grounds.capacity.scale)
             if not self.unsettled.any():
                 return
 
@@ -71,42 +72,63 @@ class Rounds:
         return min(sampling.most_rounds, affordable, _SERIES_ROUNDS if self.problem.sample.series else affordable)
 
     def _warm_up(self) -> Job[None]:
+        """In stages, until one ends with no chain lagging. So no chain is a fresh copy of another when draws begin."""
         model, chains = self.problem.model, self.fit.chains
-        for _ in range(2):
+        for stage in range(_MOST_STAGES):
             work = [chain.warm_up(model, self._runs, self.problem.thinning, _WARM_UP_STEPS) for chain in chains]
-            yield from self._follow("warming up", [preparing(), *work], 0, 2 * _WARM_UP_STEPS + DRAWS)
-            self._rescue_stragglers(_WARM_UP_STEPS // 2)
-        gauge = Gauge(self.problem.inputs, [MEASURES["mi"]], self.fit.order, self._settings.seed)
-        figures = [gauge.coarse(model.law(model.draw(chain.state)), [0]) for chain in chains]
-        mi, effect = (np.mean([found[key] for found in figures], axis=0) for key in ("mi", EFFECT))
-        self.fit.order = np.argsort(-mi - effect, kind="stable")
+            yield from self._follow("warming up", [preparing(), *work], 0, max(stage + 1, 2) * _WARM_UP_STEPS + DRAWS)
+            moved = stage < _MOST_STAGES - 1 and self._rescue_stragglers()
+            if stage == 0:
+                yield from self._pursue_structure()
+            elif not moved:
+                break
+        gauge = self._plain_gauge([MEASURES["mi"], MEASURES[OVERALL]])
+        figures = [gauge.coarse(law, [0]) for law in self._present_laws()]
+        mi, overall = (np.mean([found[key] for found in figures], axis=0) for key in ("mi", OVERALL))
+        self.fit.order = np.argsort(-mi - overall, kind="stable")
         self.fit.dominant = tuple(np.flatnonzero(mi > DOMINANT).tolist())
 
-    def _round(self) -> Job[None]:
-        """The result rests on this round's draws and, unless a chain had strayed, on those of the round before."""
-        fit, model, gauge = self.fit, self.problem.model, self.gauge
-        kept = 0 if fit.rounds == 0 or self._rescue_stragglers(DRAWS // 2) else DRAWS
+    def _present_laws(self) -> list[Law]:
+        model = self.problem.model
+        return [model.law(model.draw(chain.state)) for chain in self.fit.chains]
 
-        def measure(number: int, draw: Arrays, step: int) -> Arrays:
-            return gauge.coarse(model.law(draw), [number, step])
+    def _pursue_structure(self) -> Job[None]:
+        """Where the residuals still vary with some inputs, let each chain search among those."""
+        structure = structure_left(self._present_laws(), self.problem)
+        if structure.sets and structure.size > _WORTH_PURSUING:
+            work = [chain.pursue(self.problem.model, structure.sets[:_MOST_HINTS]) for chain in self.fit.chains]
+            yield from self._follow("looking closer", work, 0, 2 * _WARM_UP_STEPS + DRAWS)
 
-        sweeps, start = self.problem.thinning * 2**fit.rounds, len(fit.chains[0].traces)
-        for chain in fit.chains:
-            del chain.draws[: len(chain.draws) - kept]
-        work = [c.sample(model, self._runs, sweeps, DRAWS, partial(measure, n)) for n, c in enumerate(fit.chains)]
-        stage = f"sampling, round {fit.rounds + 1}"
-        yield from self._follow(stage, work, start if fit.rounds else 0, start + DRAWS)
-        fit.rounds += 1
-
-    def _rescue_stragglers(self, steps: int) -> bool:
-        """Move any chain that is stuck far below the best to where the best is. Its earlier draws no longer count."""
+    def _rescue_stragglers(self) -> bool:
+        """Move any chain that is stuck far below the best to where the best is."""
         chains = self.fit.chains
-        recent = np.array([[step["Log-likelihood"] for step in chain.traces[-steps:]] for chain in chains])
+        recent = np.array([[step["Log-likelihood"] for step in c.traces[-_WARM_UP_STEPS // 2 :]] for c in chains])
         means, spread = recent.mean(axis=1), np.median(recent.std(axis=1, ddof=1))
         stragglers = np.flatnonzero(means < means.max() - _STRAGGLER * spread - 2)
         for number in stragglers:
             chains[number].state = chains[means.argmax()].copy().state
+        self.fit.restarts += len(stragglers)
         return bool(stragglers.size)
+
+    def _measure(self, number: int, draw: Arrays, step: int) -> Arrays:
+        return self.gauge.coarse(self.problem.model.law(draw), [number, step])
+
+    def _measure_again(self) -> Job[None]:
+        """The draws that the next round keeps may come from a project that measured them another way."""
+        work = [chain.measure_again(DRAWS, partial(self._measure, n)) for n, chain in enumerate(self.fit.chains)]
+        start = len(self.fit.chains[0].traces)
+        yield from self._follow("resuming", work, start, start + DRAWS)
+
+    def _round(self) -> Job[None]:
+        """The result rests on this round's draws and on those of the round before."""
+        fit, model = self.fit, self.problem.model
+        sweeps, start = self.problem.thinning * 2**fit.rounds, len(fit.chains[0].traces)
+        for chain in fit.chains:
+            del chain.draws[:-DRAWS]
+        work = [c.sample(model, self._runs, sweeps, DRAWS, partial(self._measure, n)) for n, c in enumerate(fit.chains)]
+        stage = f"sampling, round {fit.rounds + 1}"
+        yield from self._follow(stage, work, start if fit.rounds else 0, start + DRAWS)
+        fit.rounds += 1
 
     def _follow(self, stage: str, work: Sequence[Iterator[None]], first: int, last: int) -> Job[None]:
         sample = self.problem.sample

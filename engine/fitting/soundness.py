@@ -5,6 +5,7 @@ from engine.fitting.convergence import WATCHED
 from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
 from engine.measures.catalogue import MEASURES
+from engine.measures.posterior.gauge import OVERALL
 from engine.models.soundness import require
 from engine.result import OutputResult
 from engine.runs.selection import select
@@ -21,12 +22,12 @@ def check_analysis(analysis: Analysis) -> None:
     samples = {s.output.name: s for s in select(study.table, study.settings.selection)} if analysis.fits else {}
     for output in outputs:
         if fit := analysis.fits.get(output.name):
-            _check_fit(fit, Problem(samples[output.name], study.settings), output)
+            _check_fit(fit, Problem(samples[output.name], study.settings, fit.logarithmic), output)
 
 
 def _check_result(output: OutputResult) -> None:
     keys, count = output.inputs[0].measures.keys(), len(output.inputs)
-    require(set(WATCHED) <= keys <= MEASURES.keys(), "measures")
+    require({*WATCHED} - {OVERALL} <= keys <= MEASURES.keys(), "measures")
     require(all(e.measures.keys() == keys and len(e.rank_probabilities) == count for e in output.inputs), "inputs")
     require(not output.checks or len(output.checks.direct_mi) == count, "checks")
 
@@ -35,6 +36,7 @@ def _check_fit(fit: Fit, problem: Problem, output: OutputResult) -> None:
     inputs, chains = len(problem.sample.inputs), fit.chains
     require(tuple(each.name for each in output.inputs) == problem.sample.names, "inputs")
     require(sorted(fit.order.tolist()) == list(range(inputs)) and set(fit.dominant) <= set(range(inputs)), "order")
+    require(len(fit.logarithmic) == inputs, "scales")
     require(1 <= fit.rounds <= _MOST_ROUNDS and len(chains) == problem.settings.sampling.chains, "chains")
     require(0 < len(chains[0].draws) <= len(chains[0].figures) <= len(chains[0].traces), "draws")
     for key in output.inputs[0].measures:

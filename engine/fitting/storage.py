@@ -16,7 +16,9 @@ from engine.record import Record
 class StoredFit(Record):
     order: tuple[int, ...]
     dominant: tuple[int, ...]
+    logarithmic: tuple[bool, ...]
     rounds: int
+    restarts: int
     streams: tuple[dict[str, Any], ...]  # each chain's random generator
     trace_names: tuple[str, ...]
 
@@ -28,8 +30,8 @@ def store(fit: Fit) -> tuple[StoredFit, Arrays]:
     arrays |= _pack("draws", fit.draws) | _pack("figures", [step for chain in chains for step in chain.figures])
     streams = tuple(dict(chain.rng.bit_generator.state) for chain in chains)
     names = tuple(chains[0].traces[0])
-    order = fit.order.tolist()
-    return StoredFit(order=order, dominant=fit.dominant, rounds=fit.rounds, streams=streams, trace_names=names), arrays
+    kept = {name: getattr(fit, name) for name in ("dominant", "logarithmic", "rounds", "restarts")}
+    return StoredFit(order=fit.order.tolist(), streams=streams, trace_names=names, **kept), arrays
 
 
 def restore(record: StoredFit, arrays: Arrays) -> Fit:
@@ -41,7 +43,8 @@ def restore(record: StoredFit, arrays: Arrays) -> Fit:
         steps = [dict(zip(record.trace_names, step, strict=True)) for step in traces.tolist()]
         own = (rows[number * (size := len(rows) // len(states)) : (number + 1) * size] for rows in (draws, figures))
         chains.append(Chain(resumed(stream), state, steps, *own))
-    return Fit(chains, np.array(record.order), record.rounds, _unpack("posterior", arrays)[0], record.dominant)
+    order, posterior = np.array(record.order), _unpack("posterior", arrays)[0]
+    return Fit(chains, order, record.logarithmic, record.rounds, posterior, record.dominant, record.restarts)
 
 
 def _pack(part: str, rows: Sequence[Arrays]) -> Arrays:

@@ -2,21 +2,26 @@
 
 import numpy as np
 
-from engine.arrays import Array, Arrays
+from engine.arrays import Array
 from engine.fitting import checks
 from engine.fitting.convergence import MOST_RHAT
+from engine.fitting.refining import refining
+from engine.fitting.residuals import structure_left
 from engine.fitting.rounds import Rounds
-from engine.jobs import Job, Progress, in_parallel
+from engine.jobs import Job, Progress
+from engine.lazy import lazy
 from engine.measures.direct.quick import quick_mi
 from engine.measures.posterior import verdicts
-from engine.measures.posterior.gauge import EFFECT, QUIET
+from engine.measures.posterior.gauge import OVERALL
 from engine.measures.ranking import rank_probabilities
-from engine.result import Checks, Curve, Estimate, InputResult, OutputResult, SetResult
+from engine.measures.structure import Structure
+from engine.models.law import Law
+from engine.result import Checks, Curve, Estimate, InputResult, OutputResult, SetResult, Verdict
+from engine.wording import counted
 
-_FINE_DRAWS, _CHECKED_DRAWS = 8, 128
+_CHECKED_DRAWS, _RESIDUAL_DRAWS = 128, 16
 _NO_NOISE = 0.005  # of the output's spread
 _UNBOUNDED = Estimate(estimate=None, unbounded=True)
-_AT_MOST_ONE = ("first_order", "delta", "hellinger", "ks", "kuiper", "gini_invariant", "dcor", "noise_share")
 
 
 def estimate(draws: Array, **diagnostics: float) -> Estimate:
@@ -36,79 +41,63 @@ class Summary:
 
     def run(self) -> Job[OutputResult]:
         """Also leaves the final draws in the fit."""
-        sample, inputs = self._sample, self._problem.inputs
-        curves = yield from self._refine()
+        sample, inputs, grounds = self._sample, self._problem.inputs, self._problem.grounds
+        refined = yield from refining(self._rounds)
+        self._fit.posterior = posterior = refined.posterior
         yield Progress(f"{sample.output.name}: checking the fit", 1.0)
-        evidence, posterior = self._checks(), self._fit.posterior
-        results = self._inputs(curves, [direct.unbounded for direct in evidence.direct_mi])
-        comparable = not self._settings.distributions.names
+        evidence = self._checks().model_copy(update={"comparable": inputs.as_run})
+        structure = structure_left(self._laws[:: max(1, len(self._laws) // _RESIDUAL_DRAWS)], self._problem)
+        results = self._inputs(refined.curves, [direct.unbounded for direct in evidence.direct_mi], structure)
         warnings, notes = self._problem.model.remarks(self._fit.draws)
         small = [result.verdict == "negligible" for result in results]
-        if verdicts.add_up(np.concatenate(posterior[EFFECT])[:, small], self._settings.request.threshold):
+        if verdicts.add_up(np.concatenate(posterior[OVERALL])[:, small], grounds.threshold):
             warnings.append("The negligible inputs matter together: each can be fixed, but not all of them at once.")
-        doubts = checks.doubts(evidence, sample.names, [result.measures["mi"] for result in results], comparable)
+        doubts = checks.doubts(evidence) + checks.disagreement(evidence, results, grounds.design.draws)
+        doubts += grounds.warnings(structure)
         return OutputResult(
             name=sample.output.name,
             model=self._settings.model,
             runs_used=len(sample.y),
             runs_excluded=sample.runs_excluded,
             converged=not self._rounds.unsettled.any(),
+            threshold=grounds.threshold,
+            design=grounds.design,
             warnings=(*self._unsettled(), *doubts, *warnings, *inputs.warnings, *sample.warnings),
-            notes=(*notes, *inputs.notes),
+            notes=(*grounds.notes(), *notes, *refined.notes, *self._restarts(), *inputs.notes),
             inputs=results,
             sets=self._sets(),
             entropy=estimate(posterior["entropy"]),
             noise_share=estimate(posterior["noise_share"]),
+            unexplained=grounds.names(structure.involved),
             checks=evidence,
             exclusions=sample.exclusions,
             series=sample.series,
             time=sample.time,
         )
 
-    def _refine(self) -> Job[Arrays]:
-        """Correct the draws' figures, and return the mean separation curves."""
-        chains, gauge, model = self._fit.chains, self._rounds.gauge, self._problem.model
-        quiet = chains[0].figures[-1]["noise_share"] < QUIET  # then draws differ little, and each costs more
-        kept, count = len(chains[0].draws), _FINE_DRAWS // (2 if quiet else 1)
-        picks = [(n % len(chains), -1 - n * kept // count) for n in range(count)]
-
-        def refine(pick: tuple[int, int]) -> tuple[Arrays, Arrays]:
-            chain, back = chains[pick[0]], pick[1]
-            return gauge.fine(model.law(chain.draws[back]), [pick[0], len(chain.figures) + back], chain.figures[back])
-
-        found = []
-        for each in in_parallel(refine, picks):
-            found.append(each)
-            yield Progress(f"{self._sample.output.name}: refining the measures", 1.0)
-        coarse = [chains[number].figures[back] for number, back in picks]
-        posterior = gauge.corrected(self._fit.coarse_figures(), coarse, [figures for figures, _ in found])
-        posterior |= {key: np.minimum(posterior[key], 1) for key in _AT_MOST_ONE if key in posterior}
-        if "mi_index" in self._settings.request.measures:
-            entropy = posterior["entropy"][..., None]
-            posterior["mi_index"] = posterior["mi"] / np.where(entropy > 0, entropy, np.nan)
-        self._fit.posterior = posterior
-        return {key: np.mean([curves[key] for _, curves in found], axis=0) for key in found[0][1]}
+    @lazy
+    def _laws(self) -> list[Law]:
+        return [self._problem.model.law(draw) for draw in self._fit.spaced_draws(_CHECKED_DRAWS)]
 
     def _checks(self) -> Checks:
-        laws = [self._problem.model.law(draw) for draw in self._fit.spaced_draws(_CHECKED_DRAWS)]
-        predictions = checks.predict(laws, self._sample, checks.some_runs(self._sample, self._rng), leave_out=True)
+        predictions = checks.predict(
+            self._laws, self._sample, checks.some_runs(self._sample, self._rng), leave_out=True
+        )
         return checks.summarise(predictions, quick_mi(self._sample.representative, self._settings.seed), self._rng)
 
-    def _inputs(self, curves: Arrays, decisive: list[bool]) -> tuple[InputResult, ...]:
-        posterior, inputs, gauge = self._fit.posterior, self._problem.inputs, self._rounds.gauge
+    def _inputs(self, curves: list[Curve], decisive: list[bool], structure: Structure) -> tuple[InputResult, ...]:
+        posterior, inputs, grounds = self._fit.posterior, self._problem.inputs, self._problem.grounds
         ranks = rank_probabilities(np.where(decisive, np.inf, np.concatenate(posterior["mi"])), self._rng)
         noise_free, results = self._is_noise_free(), []
         for j, (name, marginal) in enumerate(zip(inputs.names, inputs.marginals, strict=True)):
-            effect, threshold = posterior[EFFECT][..., j], self._settings.request.threshold
-            dependent = any(j in block for block in inputs.blocks)
-            verdict, note = verdicts.judge(posterior["mi"][..., j], effect, threshold, dependent)
-            measures = {measure.key: self._estimate(measure.key, j) for measure in gauge.measures}
-            infinite = {"total_mi"} if noise_free and np.median(effect) > threshold else set()
+            verdict, note = grounds.earned(j, *self._judge(j), structure)
+            measures = {measure.key: self._estimate(measure.key, j) for measure in self._rounds.gauge.measures}
+            infinite = (
+                {"total_mi"} if noise_free and np.median(posterior[OVERALL][..., j]) > grounds.threshold else set()
+            )
             if decisive[j]:
                 infinite |= {"mi", "mi_index"}
                 verdict, note = "influential", "It fixes the output exactly, so its MI is unbounded."
-            centres = gauge.centres[j]
-            distances = {key: values[j, : len(centres)].tolist() for key, values in curves.items()}
             results.append(
                 InputResult(
                     name=name,
@@ -117,10 +106,27 @@ class Summary:
                     note=note,
                     measures=measures | dict.fromkeys(infinite & measures.keys(), _UNBOUNDED),
                     rank_probabilities=ranks[j].tolist(),
-                    curve=Curve(centres=centres.tolist(), distances=distances),
+                    curve=curves[j],
+                    classical=grounds.classical[j],
                 )
             )
         return tuple(results)
+
+    def _judge(self, j: int) -> tuple[Verdict, str]:
+        """An input that others all but fix has no effect of its own to show, however much the simulator uses it."""
+        posterior, inputs = self._fit.posterior, self._problem.inputs
+        block = next((list(block) for block in inputs.blocks if j in block), [])
+        draws = posterior["mi"][..., j], posterior[OVERALL][..., j]
+        verdict, note = verdicts.judge(*draws, self._problem.grounds.threshold, dependent=bool(block))
+        doubtful = verdict == "negligible" and block and np.mean([law.uses[block].any() for law in self._laws]) > 0.5
+        if doubtful and inputs.nearly_fixed(j):
+            return "unresolved", "Other inputs all but fix it, so its effect cannot be told from theirs."
+        return verdict, note
+
+    def _restarts(self) -> list[str]:
+        times = counted(self._fit.restarts, "time")
+        text = f"During the warm-up, a chain that lagged far behind was restarted from the best one ({times})."
+        return [text] * bool(self._fit.restarts)
 
     def _is_noise_free(self) -> bool:
         law = self._problem.model.law(self._fit.draws[-1])
@@ -137,13 +143,8 @@ class Summary:
         return estimate(draws, rhat=rhat[j], ess=ess[j], mcse=mcse[j])
 
     def _sets(self) -> tuple[SetResult, ...]:
-        posterior, names, results = self._fit.posterior, self._sample.names, []
-        for number, item in enumerate(self._rounds.gauge.sets):
-            draws = posterior["joint"][..., number] - posterior["given"][..., number]
-            if item.kind == "interaction":
-                draws = draws - sum(posterior["mi"][..., names.index(name)] for name in item.inputs)
-            results.append(item.model_copy(update={"mi": estimate(draws)}))
-        return tuple(results)
+        found = zip(self._rounds.gauge.sets, np.moveaxis(self._fit.posterior["sets"], 2, 0), strict=True)
+        return tuple(item.model_copy(update={"mi": estimate(draws)}) for item, draws in found)
 
     def _unsettled(self) -> list[str]:
         wanting = self._rounds.unsettled

@@ -14,12 +14,12 @@ from engine.inputs.marginals import Marginal
 _SLAB_SD = 0.4  # the prior spread of a real correlation, on Fisher's scale
 
 
-def chances_of_correlation(correlation: Array, points: int) -> Array:
-    """For each pair, the posterior probability that its correlation is not zero.
+def chances_of_correlation(correlation: Array, counts: Array) -> Array:
+    """For each pair, the posterior probability that its correlation is not zero, given its independent `counts`.
 
     The share of correlated pairs is learned from all of them, which allows for their number.
     """
-    noise = 1 / max(points - 3, 1)
+    noise = 1 / np.maximum(counts - 3, 1)
     fisher = np.arctanh(np.clip(correlation, -1 + 1e-12, 1 - 1e-12))
     log_factor = 0.5 * (fisher**2 * (1 / noise - 1 / (noise + _SLAB_SD**2)) - np.log1p(_SLAB_SD**2 / noise))
     pairs = log_factor[np.triu_indices(len(correlation), 1)]

@@ -14,6 +14,7 @@ from engine.inputs.neighbours import standardised
 _FALSE_CORRELATION = 0.01  # how often independent inputs may be found correlated, over all pairs together
 _FALSE_IRREGULARITY = 0.001  # the same for leaving the Gaussian copula, which costs more when it is wrong
 _NEGLIGIBLE = 0.01  # a squared association this small, about 0.005 nats, is no reason to leave it
+_TIGHT, _RIDGE = 100.0, 1e-9  # the others leave under a hundredth of an input's variance; rounding
 _MOST_CATEGORIES = 12  # rarer categories are pooled
 
 
@@ -25,10 +26,11 @@ class Dependence:
     correlation: Array
     chances: Array
     irregular: Array
+    counts: Array  # of independent pairs of values
 
     @classmethod
-    def of(cls, values: Array, laws: Sequence[Marginal]) -> "Dependence":
-        """From the distinct design points, shape (inputs, points)."""
+    def of(cls, values: Array, laws: Sequence[Marginal], counts: Array, planned: bool = False) -> "Dependence":
+        """From the design points, shape (inputs, points). Of `planned` points, only exact relations are believed."""
         inputs, points = values.shape
         levels = np.array([mid_levels(row) for row in values])
         scores = standardised(ndtri(levels))
@@ -38,20 +40,22 @@ class Dependence:
         shapes = [
             _indicators(u) if law.family == "categorical" else _curves(u) for u, law in zip(levels, laws, strict=True)
         ]
-        associated = _associated(shapes, shapes, pairs) & others
+        believed = np.full_like(counts, 3) if planned else counts
+        associated = _associated(shapes, shapes, pairs, believed) & others
 
         smooth = np.array([not law.discrete for law in laws])
         eligible = np.outer(smooth, smooth) & others
-        strength = np.arctanh(np.minimum(abs(correlation), 1 - 1e-12)) * np.sqrt(max(points - 3, 0))
+        strength = np.arctanh(np.minimum(abs(correlation), 1 - 1e-12)) * np.sqrt(np.maximum(believed - 3, 0))
         clear = strength > -ndtri(_FALSE_CORRELATION / (2 * pairs))
         chances = np.eye(inputs)
         if (clear & eligible).any():
-            chances[eligible] = chances_of_correlation(correlation, points)[eligible]
+            chances[eligible] = chances_of_correlation(correlation, believed)[eligible]
         ordered = np.array([law.family != "categorical" for law in laws])
         certain = (strength > -ndtri(_FALSE_IRREGULARITY / (2 * pairs))) & (correlation**2 > _NEGLIGIBLE)
         associated |= certain & np.outer(ordered, ordered) & others
-        found = cls(scores, correlation, chances, associated & (chances <= 0.5))
-        return found._isolating(found.linked & (associated | clear))
+        bound = _bound_together(np.where(ordered[:, None], values, 0), correlation, counts)
+        found = cls(scores, correlation, chances, associated & (chances <= 0.5) | bound, counts)
+        return found._isolating(found.linked & (associated | clear | bound))
 
     def _isolating(self, firm: Array) -> "Dependence":
         """Without the doubtful links of non-Gaussian groups, which would drag other inputs onto the observed design."""
@@ -66,13 +70,21 @@ class Dependence:
     def linked(self) -> Array:
         return (self.chances > 0.5) | self.irregular
 
+    def could_have(self, stated: Array) -> bool:
+        """Whether the runs agree with these correlations, which are NaN or zero where none is stated."""
+        gaps = np.ptp(np.arctanh(np.clip([stated, self.correlation], -0.999, 0.999)), axis=0)
+        return not (gaps * np.sqrt(self.counts) > 4)[np.nan_to_num(stated) != 0].any()
+
     def evidence(self, members: tuple[int, ...], declared: Array) -> Evidence:
         block = np.ix_(members, members)
-        return Evidence(self.correlation[block], self.chances[block], self.scores.shape[1], declared[block])
+        return Evidence(self.correlation[block], self.chances[block], self._count(members), declared[block])
+
+    def _count(self, members: tuple[int, ...]) -> int:
+        return round(self.counts[np.ix_(members, members)].min())
 
     def is_gaussian(self, members: tuple[int, ...]) -> bool:
         """Under a Gaussian copula, what the other members leave unexplained of one is independent of them all."""
-        block, points = np.ix_(members, members), self.scores.shape[1]
+        block, points = np.ix_(members, members), self._count(members)
         correlation, scores = self.correlation[block], self.scores[list(members)]
         if self.irregular[block].any() or abs(np.triu(correlation, 1)).max() > 0.9999:
             return False
@@ -80,7 +92,25 @@ class Dependence:
             return True
         residuals = np.linalg.solve(correlation + 1e-9 * np.eye(len(members)), scores)
         left, right = ([_curves(mid_levels(row)) for row in rows] for rows in (residuals, scores))
-        return not (_associated(left, right, len(members) ** 2) & ~np.eye(len(members), dtype=bool)).any()
+        associated = _associated(left, right, len(members) ** 2, np.full(correlation.shape, points))
+        return not (associated & ~np.eye(len(members), dtype=bool)).any()
+
+
+def _bound_together(values: Array, correlation: Array, counts: Array) -> Array:
+    """The pairs within a linear relation, such as shares that add up to one, that normal scores would loosen.
+
+    Among many inputs such a relation leaves every pair nearly uncorrelated.
+    """
+    scaled, identity = standardised(values / (abs(values).max(axis=1, keepdims=True) + 1e-300)), np.eye(len(values))
+    exact, loose = (
+        np.linalg.inv(each + _RIDGE * identity) for each in (scaled @ scaled.T / scaled.shape[1], correlation)
+    )
+    tightness, draws = np.diag(exact), np.diag(counts)
+    freedom = draws - np.count_nonzero(draws <= 2 * draws[:, None], axis=1)
+    tight = (freedom >= 5) & (
+        tightness > np.maximum(4 * np.diag(loose), np.maximum(_TIGHT, 1e3 ** (10 / freedom.clip(1))))
+    )
+    return np.outer(tight, tight) & (exact**2 > 0.25 * np.outer(tightness, tightness)) & (identity == 0)
 
 
 def components(linked: Array) -> list[tuple[int, ...]]:
@@ -117,7 +147,7 @@ def _orthonormal(rows: Array) -> Array:
     return (directions[:, kept] / np.sqrt(sizes[kept])).T @ centred if kept.any() else 0 * centred[:1]
 
 
-def _associated(left: list[Array], right: list[Array], tests: int) -> Array:
+def _associated(left: list[Array], right: list[Array], tests: int, counts: Array) -> Array:
     """Which pairs clearly fail a chi-squared test that all their shape functions are uncorrelated."""
     first, second = np.vstack(left), np.vstack(right)
     rows, columns = (np.array([len(shapes) for shapes in side]) for side in (left, right))
@@ -126,5 +156,5 @@ def _associated(left: list[Array], right: list[Array], tests: int) -> Array:
     limits = chdtri(np.arange(1, rows.max() * columns.max() + 1), _FALSE_IRREGULARITY / tests)
     # Where both inputs have rare levels, a few chance coincidences would pass for dependence.
     peaks = [np.array([(shapes**2).sum(0).max() for shapes in side]) for side in (left, right)]
-    excess = np.sqrt(squares) - np.maximum(np.sqrt(np.outer(*peaks)) - 16 / first.shape[1], 0)
-    return (excess > np.sqrt(limits[np.outer(rows, columns) - 1] / first.shape[1])) & (squares > _NEGLIGIBLE)
+    excess = np.sqrt(squares) - np.maximum(np.sqrt(np.outer(*peaks)) * first.shape[1] - 16, 0) / counts
+    return (excess > np.sqrt(limits[np.outer(rows, columns) - 1] / counts)) & (squares > _NEGLIGIBLE)

@@ -11,9 +11,9 @@ from engine.inputs.declared import Declared
 from engine.inputs.dependence import Dependence, components, mid_levels
 from engine.inputs.joint import InputDistribution
 from engine.inputs.marginals import Marginal
-from engine.inputs.matching import matched, overreach
+from engine.inputs.matching import could_give, matched, overreach
 from engine.inputs.observed import Observed
-from engine.inputs.recognition import Recognised, recognise
+from engine.inputs.recognition import Recognised, over_range, recognise
 from engine.runs.sample import Sample
 
 __all__ = ["InputDistribution", "declared_distribution", "input_distribution"]
@@ -40,7 +40,7 @@ def declared_distribution(declared: Declared) -> InputDistribution:
 
 
 def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
-    """The distribution of the sample's inputs, counting each replicated design point once.
+    """The distribution of the sample's inputs, counting each independent draw once.
 
     Proposed runs have no say in it.
     """
@@ -50,32 +50,40 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
             f"A distribution is declared for {unknown[0]!r}, which is not an input. "
             f"Remove it or correct the name; the inputs are {', '.join(names[:30])}."
         )
-    rows = np.unique(sample.points, return_index=True)[1]
-    posteriors, notes, warnings = [], [], []
+    design = sample.design
+    posteriors, notes, warnings, as_run = [], [], [], design.kind not in ("one_at_a_time", "optimiser")
     if sample is not everything:
         notes.append(f"The {len(everything.y) - len(sample.y):,} proposed runs inform the model, not the inputs' laws.")
-    for column, whole in zip(sample.inputs, everything.inputs, strict=True):
+    for j, (column, whole) in enumerate(zip(sample.inputs, everything.inputs, strict=True)):
+        drawn = design.drawn_values(j)
         if column.name in declared.marginals:
             found = Recognised.exactly(matched(declared.marginals[column.name], whole))
-            warnings.append(overreach(found.law, whole, len(rows)))
+            warnings.append(overreach(found.law, whole, len(drawn)))
+            as_run &= not warnings[-1] and could_give(found.law, drawn)
+        elif design.kind == "optimiser":
+            found = over_range(column, recognise(column, column.values[design.opening]).law.logarithmic)
+            notes.append(f"{column.name} was taken to be {found.law.describe()}.")
         else:
-            found = recognise(column, column.values[rows])
+            found = recognise(column, drawn)
             evenly = ", from evenly spread runs" if found.stratified else ""
             notes.append(f"{column.name} was recognised as {found.law.describe()}{evenly}.")
         posteriors.append(found)
-    laws = tuple(found.law for found in posteriors)
+    laws, rows = tuple(found.law for found in posteriors), design.distinct
 
     if len(rows) > (most := min(_MOST_POINTS, _MOST_VALUES // len(names))):
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
         notes.append(f"Dependence between inputs was judged on {most:,} design points chosen at random.")
     values = np.array([column.values[rows] for column in sample.inputs])
-    dependence = Dependence.of(values, laws)
+    dependence = Dependence.of(values, laws, design.pair_counts(rows), design.independent)
     couplings = tuple(_couplings(names, values, laws, dependence, declared))
     notes += [_describe(coupling, names) for coupling in couplings]
     if not couplings and len(names) > 1:
         notes.append("The inputs are taken to be independent.")
     warnings.append(_overruled(names, dependence, couplings))
-    return InputDistribution(names, laws, couplings, tuple(posteriors), tuple(filter(None, warnings)), tuple(notes))
+    as_run &= not warnings[-1] and dependence.could_have(declared.correlation_matrix(names))
+    said = tuple(filter(None, warnings)), tuple(notes)
+    stated = frozenset(j for j, name in enumerate(names) if name in declared.marginals)
+    return InputDistribution(names, laws, couplings, tuple(posteriors), *said, stated, as_run)
 
 
 def _couplings(

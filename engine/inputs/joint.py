@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.inputs.copula import Copula
 from engine.inputs.declared import Correlation, Declared
+from engine.inputs.dependence import mid_levels
 from engine.inputs.marginals import Marginal
 from engine.inputs.observed import Observed
 from engine.inputs.recognition import Recognised
@@ -24,11 +25,18 @@ class InputDistribution:
     posteriors: tuple[Recognised, ...] = ()  # one per input, or none if nothing was inferred
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    declared: frozenset[int] = frozenset()  # the inputs whose marginals were
+    as_run: bool = False  # the runs could be a sample of it, so what they show can be compared with a model
 
     @property
     def blocks(self) -> tuple[tuple[int, ...], ...]:
         """The groups of mutually dependent inputs."""
         return tuple(coupling.members for coupling in self.couplings)
+
+    @property
+    def sampled(self) -> set[int]:
+        """The inputs whose joint law is known only by a sample of its points."""
+        return {j for c in self.couplings if isinstance(c, Observed) and c.sampled for j in c.members}
 
     def sample(self, u: Array, scores: Array | None = None) -> tuple[Array, Array]:
         """Points (m, p) from uniform points u (m, p), and each input's own probability level at them.
@@ -67,6 +75,17 @@ class InputDistribution:
             elif not held.all():
                 points[block[~held]] = coupling.given(laws, held, x.T[block], levels[block])
         return np.moveaxis(points, 0, -1)
+
+    def nearly_fixed(self, j: int) -> bool:
+        """Whether knowing the other inputs leaves under a tenth of the variance of this one's ranks."""
+        rng, others = np.random.default_rng(0), [k for k in range(len(self.names)) if k != j]
+        x = self.sample(rng.random((64, len(self.names))))[0]
+        levels = self.marginals[j].cdf(self.given(others, x, rng.random((16, len(self.names))))[..., j])
+        return bool(levels.var(axis=1).mean() < 0.1 * levels.var())
+
+    def as_declared(self, j: int, values: Array) -> Array:
+        """An input's values in the runs or, rank for rank, those of the marginal that was declared in their place."""
+        return self.marginals[j].quantile(mid_levels(values)) if j in self.declared else values
 
     def vary(self, rng: np.random.Generator) -> "InputDistribution":
         """A posterior draw of whatever was inferred. `blocks`, `discrete` and `logarithmic` stay as they are."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.arrays import Array
 from engine.errors import InputError
 from engine.inputs.marginals import Marginal
 from engine.inputs.tabulated import Categorical, Levels
@@ -32,6 +33,13 @@ def matched(law: Marginal, column: Column) -> Marginal:
             "Choose a family that allows them, or leave those runs out."
         )
     return law
+
+
+def could_give(law: Marginal, values: Array) -> bool:
+    """Whether independent draws from the law could well be these values, by a Kolmogorov–Smirnov test at 0.1%."""
+    ordered = np.sort(values)
+    shares = np.searchsorted(ordered, ordered, "right") / len(ordered)
+    return bool(abs(law.cdf(ordered) - shares).max() < 1.95 / np.sqrt(len(ordered)) + 0.01)
 
 
 def overreach(law: Marginal, column: Column, points: int) -> str | None:

@@ -10,6 +10,8 @@ from engine.inputs.law import EDGE
 from engine.inputs.marginals import Marginal
 from engine.inputs.neighbours import Neighbours
 
+_FEW_COMBINATIONS = 128
+
 
 @dataclass(frozen=True, eq=False)
 class Observed:
@@ -25,6 +27,7 @@ class Observed:
     weights: Array
     categories: Array  # which members are unordered
     balanced: bool  # every combination recurs equally often: a planned design, with nothing to vary
+    sampled: bool  # the combinations are a sample of many more, and not a few that are all there are
     neighbours: dict[bytes, Neighbours] = field(default_factory=dict)  # by fixed members; shared among draws
 
     @classmethod
@@ -37,7 +40,9 @@ class Observed:
             classes[j] = np.unique(coarse, return_inverse=True)[1]
         counts = np.unique(values, axis=1, return_counts=True)[1]
         categories = np.array([law.family == "categorical" for law in laws])
-        return cls(members, values, classes, np.full(rows, 1 / rows), categories, 1 < counts.min() == counts.max())
+        balanced = 1 < counts.min() == counts.max()
+        sampled = len(counts) > _FEW_COMBINATIONS or not all(law.discrete for law in laws)
+        return cls(members, values, classes, np.full(rows, 1 / rows), categories, balanced, sampled)
 
     def vary(self, rng: np.random.Generator) -> "Observed":
         """The Bayesian bootstrap."""

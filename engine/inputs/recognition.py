@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, ndtr, ndtri, softmax
+from scipy.special import chdtr, gammaln, ndtr, ndtri, softmax
 
 from engine.arrays import Array
+from engine.inputs.families import LogUniform, Uniform
 from engine.inputs.fitting import Fit, common_fits, log_densities, rarer_fits
 from engine.inputs.marginals import Marginal
 from engine.inputs.neighbours import standardised
@@ -15,6 +16,7 @@ from engine.runs.table import Column
 
 _FEW_LEVELS = 12  # always discrete
 _MANY_LEVELS = 32  # discrete if the values recur
+_EVEN_ODDS, _CONCENTRATIONS = 2.0, np.array([0.5, 2, 8])  # of equally likely levels; and the rival priors
 _FITTED_VALUES = 5_000  # longer columns are thinned to this many order statistics
 _MISFIT = {True: 1.5, False: 6.0}  # Anderson–Darling limits near the 0.1% level, by `Fit.shaped`
 _HOPELESS = 8.0  # a family this far behind the best, in log probability, is dropped
@@ -48,13 +50,33 @@ def recognise(column: Column, values: Array) -> Recognised:
     return (squarable and _parametric(x)) or _empirical(x)
 
 
+def over_range(column: Column, logarithmic: bool) -> Recognised:
+    """Even over the values that were tried, however often each was."""
+    law = recognise(column, tried := np.unique(column.values)).law
+    if not law.discrete:
+        law = (LogUniform if logarithmic and tried[0] > 0 else Uniform)(low=tried[0], high=tried[-1])
+    return Recognised.exactly(law)
+
+
 def _levels(counts: Array, build: Callable[[tuple[float, ...] | None], Marginal]) -> Recognised:
-    """Equal probabilities unless the counts reject them at the 1% level. A level that never occurs gets none."""
+    """The levels are equally likely, or follow one of some Dirichlet priors. A level that never occurs gets none.
+
+    Only counts that are closer than chance makes them, as in a planned design, are exactly even.
+    """
     seen = counts > 0
-    expected = counts.sum() / seen.sum()
-    if seen.sum() == 1 or chdtrc(seen.sum() - 1, np.sum((counts[seen] - expected) ** 2) / expected) > 0.01:
-        return Recognised.exactly(build(None if seen.all() else _shares(seen)))
-    return Recognised(build(_shares(counts)), lambda rng: build(_shares(rng.standard_gamma(counts))))
+    even, levels, total = build(None if seen.all() else _shares(seen)), seen.sum(), counts.sum()
+    if np.ptp(counts[seen]) <= 1 or chdtr(levels - 1, levels * counts[seen].var() / counts[seen].mean()) < 0.01:
+        return Recognised.exactly(even)
+    sizes = _CONCENTRATIONS[:, None]
+    evidence = (gammaln(counts[seen] + sizes) - gammaln(sizes)).sum(axis=1)
+    evidence -= gammaln(total + levels * _CONCENTRATIONS) - gammaln(levels * _CONCENTRATIONS)
+    chances = softmax([np.log(_EVEN_ODDS * len(sizes)) - total * np.log(levels), *evidence])
+
+    def draw(rng: np.random.Generator) -> Marginal:
+        choice = rng.choice(len(chances), p=chances)
+        return build(_shares(seen * rng.standard_gamma(counts + _CONCENTRATIONS[choice - 1]))) if choice else even
+
+    return Recognised(even if chances[0] > 0.5 else build(_shares(counts)), draw)
 
 
 def _shares(weights: Array) -> tuple[float, ...]:

@@ -47,6 +47,14 @@ _DECLARED = (
         "What the input still tells about the output once every other input is known, interactions included.",
     ),
     Measure(
+        "overall_mi",
+        "Overall effect",
+        "nats",
+        "The total effect when the output is read only to a quarter of its spread: what the input tells, interactions "
+        "included, at a size that matters in practice.",
+        default=True,
+    ),
+    Measure(
         "first_order",
         "First-order effect",
         "",

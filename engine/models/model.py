@@ -15,6 +15,9 @@ class Model(Protocol):
     def start(self, rng: np.random.Generator) -> Arrays:
         """A chain's first state."""
 
+    def pursue(self, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
+        """A state that is no worse, after a search for structure that the residuals show along these sets of inputs."""
+
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         """The state after more sweeps, which may reuse the arrays of `state`. Step sizes adapt while `tuning`."""
 

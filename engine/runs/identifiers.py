@@ -6,8 +6,9 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.runs.dependence import follows_trend
-from engine.runs.kinds import few_levels
+from engine.runs.kinds import MOST_LEVELS, few_levels
 from engine.runs.table import Column
+from engine.wording import listed
 
 _NUMBERED = r"( ?(no|nr|num|number|id|idx|index))?"
 _SEED = re.compile(rf"((random|rng|rand|prng|master|run|sim|simulation|noise) ?)?seed{_NUMBERED}( ?\d+)?")
@@ -17,6 +18,8 @@ _RUN = re.compile(
 )
 # These may also name an input with a few levels, such as a load case or a material.
 _MAYBE_RUN = re.compile(rf"((design )?point|case|sample|row|job|iteration|iter|experiment|no|nr|){_NUMBERED}|.* id")
+_GROUP = re.compile(rf"(scenario|policy|outer( loop)?|config(uration)?|design|case|set|point|combination){_NUMBERED}")
+_PROBED = 50_000  # rows
 
 
 def plain_name(name: str) -> str:
@@ -60,6 +63,23 @@ def unnamed_id(column: Column, outputs: list[Column]) -> str | None:
     else:
         return None
     return None if any(follows_trend(output.values, values) for output in outputs[-5:]) else reason
+
+
+def group_id(column: Column, others: list[Column]) -> str | None:
+    """Why the column is an id, if it only numbers the settings of other inputs, as scenarios and policies are."""
+    named = _GROUP.fullmatch(plain_name(column.name))
+    values = column.values[:_PROBED]
+    if not (column.levels or _is_whole(values)) or not np.isfinite(values).all():
+        return None
+    levels, first, groups = np.unique(values, return_index=True, return_inverse=True)
+    if not (1 if named else MOST_LEVELS) < len(levels) <= len(values) / 2 or np.ptp(levels) >= 1.1 * len(levels):
+        return None
+    settings = {c: c.values[first] for c in others if np.array_equal(c.values[first][groups], c.values[:_PROBED])}
+    if not settings or len(np.unique(list(settings.values()), axis=1).T) < len(levels):
+        return None
+    if not named and (len(settings) < 2 or any(follows_trend(each, levels) for each in settings.values())):
+        return None  # a count, and what is computed from it
+    return f"it only numbers the settings of {listed([each.name for each in settings], 3)}"
 
 
 def _is_whole(values: Array) -> bool:

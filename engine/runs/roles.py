@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.runs.failures import marked_rows
-from engine.runs.identifiers import named_id, plain_name, unnamed_id
+from engine.runs.identifiers import group_id, named_id, plain_name, unnamed_id
 from engine.runs.kinds import is_constant
 from engine.runs.outputs import INPUT, Verdict, clear_output, design_rows, scan, stands_alone
 from engine.runs.proposed import MARK, REASON
@@ -47,6 +47,10 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
     if len({*still_open(), *having("input")} - {*outputs}) > 1:  # a lone counter is a sweep
         for column in {*still_open(), *exported} - {*outputs}:
             if reason := unnamed_id(column, outputs):
+                verdicts[column.name] = Verdict("id", reason)
+        for column in [column for column in still_open() if column not in outputs]:
+            settings = [c for c in (*having("input"), *still_open()) if c is not column and c not in outputs]
+            if reason := group_id(column, settings):
                 verdicts[column.name] = Verdict("id", reason)
     if still_open():
         verdicts |= _by_data(columns, verdicts)

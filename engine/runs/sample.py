@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array
+from engine.designs.design import Design
+from engine.designs.history import is_sorted
+from engine.designs.points import Points
 from engine.runs.table import Column, Exclusion
 
-__all__ = ["Exclusion", "Sample"]
+__all__ = ["Exclusion", "Sample", "sharing"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,15 +33,24 @@ class Sample:
         return np.column_stack([column.values for column in self.inputs])
 
     @cached_property
+    def design(self) -> Design:
+        categories = tuple(column.kind == "category" for column in self.inputs)
+        return Design(Points(self.x, self.points), categories, self.numbers, is_sorted(self.y))
+
+    @cached_property
     def representative(self) -> "Sample":
         """The runs that follow the input distribution: all but the proposed ones."""
-        if self.proposed is None:
-            return self
-        kept = ~self.proposed
-        proposed = Exclusion(reason="proposed, so of use to a model only", runs=self.numbers[self.proposed].tolist())
+        return self if self.proposed is None else self.keeping(~self.proposed, "proposed, so of use to a model only")
+
+    def with_output(self, output: Column) -> "Sample":
+        """Other outputs at the same runs."""
+        return sharing(replace(self, output=output), self.design)
+
+    def keeping(self, kept: Array, reason: str) -> "Sample":
+        """The runs in a mask. The others are left out, for this reason."""
         *inputs, output = (replace(column, values=column.values[kept]) for column in (*self.inputs, self.output))
         points = np.unique(self.points[kept], return_inverse=True)[1]
-        exclusions = (*self.exclusions, proposed)
+        exclusions = (*self.exclusions, Exclusion(reason=reason, runs=self.numbers[~kept].tolist()))
         return replace(self, inputs=tuple(inputs), output=output, points=points, exclusions=exclusions, proposed=None)
 
     @property
@@ -58,3 +70,9 @@ class Sample:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.inputs)
+
+
+def sharing(sample: Sample, design: Design) -> Sample:
+    """Fill the sample's cached design and matrix of inputs, so that thousands of outputs need only one of each."""
+    vars(sample).update(design=design, x=design.x)
+    return sample

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Array
+from engine.designs.design import Design
+from engine.designs.history import is_sorted
+from engine.designs.points import Points
 from engine.errors import InputError
 from engine.runs.dependence import subsample
 from engine.runs.failures import exclusion, failure_warning
 from engine.runs.kinds import is_constant
 from engine.runs.proposed import is_proposed
 from engine.runs.relations import relation_warnings
-from engine.runs.sample import Sample
+from engine.runs.sample import Sample, sharing
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Exclusion, Table
 from engine.wording import counted, listed, number_text, numbered, quoted
@@ -26,12 +29,11 @@ _ONLY_PROPOSED = (
 
 
 @dataclass(frozen=True, eq=False)
-class _Design:
+class _Usable:
     """The inputs of a set of runs, shared by every output that has a value in just those runs."""
 
     inputs: tuple[Column, ...]
-    x: Array
-    points: Array
+    design: Design
     exclusions: tuple[Exclusion, ...]
     warnings: tuple[str, ...]
 
@@ -46,7 +48,8 @@ class Screen:
         self.table, self.inputs = table, inputs
         self.eligible = np.ones(table.runs, bool)
         self.exclusions: list[Exclusion] = []
-        self._designs: dict[bytes, _Design] = {}
+        self._usable: dict[bytes, _Usable] = {}
+        self._sorted = any(is_sorted(column.values) for column in table.with_role("output"))
         for formula, holds in filters.items():
             self._require(f"outside the filter {formula}", holds)
         for column in inputs:
@@ -66,25 +69,26 @@ class Screen:
                 f"The output {quoted(output.name)} is constant: it is {number_text(output.values[0])} in all "
                 f"{runs:,} usable runs. An output that varies is needed: choose another, or vary the inputs more."
             )
-        if (key := np.packbits(keep).tobytes()) not in self._designs:
-            self._designs[key] = self._design(keep, output.name)
-        design = self._designs[key]
-        warnings = (*design.warnings, *_wild_warning(output, keep))
+        if (key := np.packbits(keep).tobytes()) not in self._usable:
+            self._usable[key] = self._inputs_of(keep, output.name)
+        usable = self._usable[key]
+        warnings = (*usable.warnings, *_wild_warning(output, keep))
         series, time = series_of(output.name) or (None, None)
         proposed = is_proposed(self.table)[keep]
         apart = FEWEST_RUNS <= np.sum(~proposed) < runs
         if proposed.any() and not apart:
             warnings += (_ONLY_PROPOSED,)
         marks = proposed if apart else None
-        sample = Sample(design.inputs, output, design.points, design.exclusions, warnings, time, series, marks)
-        return sharing(sample, design.x)
+        points = usable.design.points.labels
+        sample = Sample(usable.inputs, output, points, usable.exclusions, warnings, time, series, marks)
+        return sharing(sample, usable.design)
 
     def _require(self, reason: str, holds: Array) -> None:
         if not holds[self.eligible].all():
             self.exclusions.append(exclusion(reason, np.flatnonzero(self.eligible & ~holds)))
             self.eligible &= holds
 
-    def _design(self, keep: Array, output: str) -> _Design:
+    def _inputs_of(self, keep: Array, output: str) -> _Usable:
         kept = [_kept(column, keep) for column in self.inputs]
         inputs = tuple(column for column in kept if not is_constant(column.values))
         points = _design_points(inputs) if inputs else np.zeros(1, int)
@@ -109,14 +113,9 @@ class Screen:
             exclusions.append(
                 exclusion("not recorded at this step" if ended else "no finite value of the output", rows)
             )
-        x = np.column_stack([column.values for column in inputs])
-        return _Design(inputs, x, points, tuple(exclusions), tuple(warnings))
-
-
-def sharing(sample: Sample, x: Array) -> Sample:
-    """Fill the sample's cached matrix of inputs, so that thousands of outputs need only one."""
-    vars(sample)["x"] = x
-    return sample
+        x, categories = np.column_stack([c.values for c in inputs]), tuple(c.kind == "category" for c in inputs)
+        design = Design(Points(x, points), categories, np.flatnonzero(keep) + 1, self._sorted)
+        return _Usable(inputs, design, tuple(exclusions), tuple(warnings))
 
 
 def _kept(column: Column, keep: Array) -> Column:

@@ -12,8 +12,8 @@ from engine.runs.interpretation import interpreting
 from engine.runs.kinds import with_kind
 from engine.runs.limits import INPUTS, OUTPUTS
 from engine.runs.options import Role
-from engine.runs.sample import Sample
-from engine.runs.screening import Screen, sharing
+from engine.runs.sample import Sample, sharing
+from engine.runs.screening import Screen
 from engine.runs.steps import series_of
 from engine.runs.table import Column, Table
 from engine.wording import counted, listed, quoted
@@ -65,7 +65,7 @@ def selecting(table: Table, selection: Selection) -> Job[list[Sample]]:
         raise skipped[outputs[-1].name]
     if skipped:
         note = f"Skipped {listed(skipped)}: constant, or with too few usable runs."
-        samples[0] = sharing(replace(samples[0], warnings=(*samples[0].warnings, note)), samples[0].x)
+        samples[0] = sharing(replace(samples[0], warnings=(*samples[0].warnings, note)), samples[0].design)
     return samples
 
 

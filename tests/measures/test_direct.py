@@ -10,7 +10,7 @@ from engine.jobs import finish
 from engine.measures.catalogue import MEASURES
 from engine.measures.dependence import distance_correlation
 from engine.measures.direct import analysis
-from engine.measures.direct.design import arrange
+from engine.measures.direct.panel import arrange
 from engine.measures.direct.halves import corrected, deal
 from engine.measures.direct.tables import Tables
 from engine.measures.direct.vector import energy_shares

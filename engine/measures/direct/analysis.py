@@ -9,9 +9,8 @@ from engine.errors import InputError
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.catalogue import chosen
 from engine.measures.direct import notes, output, verdicts
-from engine.measures.direct.design import arrange, require_units
 from engine.measures.direct.determinism import fixes_output, untied_share
-from engine.measures.direct.findings import Alone, Floors
+from engine.measures.direct.findings import Alone, Floors, ranks_of
 from engine.measures.direct.interval import (
     PERMUTATIONS,
     UNDEFINED,
@@ -20,10 +19,12 @@ from engine.measures.direct.interval import (
     unbounded,
     with_floor,
 )
-from engine.measures.direct.joint import JointEffects, Total, for_totals
-from engine.measures.direct.marginal import Marginal
+from engine.measures.direct.joint import JointEffects, Total, coarsely_read, for_totals
+from engine.measures.direct.marginal import MOST_NEIGHBOUR_RUNS, marginals_of
 from engine.measures.direct.paired import PAIRED, paired_estimate
+from engine.measures.direct.panel import FEWEST_UNITS, arrange, arrange_each, by_block, evenly_spread, require_units
 from engine.measures.direct.sets import Sets
+from engine.measures.grounds import Grounds
 from engine.measures.request import Request
 from engine.result import Estimate, InputResult, OutputResult
 from engine.runs.sample import Sample
@@ -43,47 +44,59 @@ def analyse_direct(sample: Sample, request: Request, seed: int) -> Job[OutputRes
 
 class _Analysis:
     def __init__(self, sample: Sample, request: Request, seed: int) -> None:
-        self.sample, self.request, self.seed = sample, request, seed
+        self.grounds, self.request, self.seed = Grounds(sample, request.threshold), request, seed
+        self.sample = sample = evenly_spread(sample)
         self.rng = np.random.default_rng(seed)
         measures = chosen(request.measures)
         self.keys = [measure.key for measure in measures]
-        self.design = arrange(sample, self.rng)
-        require_units(self.design)
+        self.points = arrange(sample, self.rng)
+        self.panels = arrange_each(sample, self.rng, self.points)
+        require_units(self.panels)
         if not np.ptp(sample.y):
             raise InputError(f"{sample.output.name} is the same in every run. Choose an output that varies.")
-        self.sets = Sets(self.design, seed)
+        self.sets = Sets(self.points, seed)
         self.wanted_sets = request.sets(sample.names)
-        self.marginal = Marginal(self.design, measures, self.rng)
-        self.entropy = output.entropy(self.marginal.nearby, self.rng)
-        self.untied = untied_share(self.marginal.nearby)
-        self.joint = JointEffects(for_totals(self.design), list(range(len(sample.inputs))))
-        self.replicated = None if self.design.classes_out else output.replicate_noise(self.design)
-        self.noise = UNDEFINED if self.design.classes_out else self.replicated or output.trend_noise(self.joint)
+        self.marginals = marginals_of(self.panels, measures, self.rng)
+        self.entropy = output.entropy(by_block(self.points, self.rng).at_most(MOST_NEIGHBOUR_RUNS), self.rng)
+        indices, classes = list(range(len(sample.inputs))), self.points.classes_out
+        self.joint = JointEffects(for_totals(self.points), indices)
+        self.coarse = JointEffects(coarsely_read(self.joint.panel, self.rng), indices)
+        self.structure = self.coarse.structure(self.grounds.threshold)
+        self.replicated = None if classes else output.replicate_noise(self.points)
+        self.noise = UNDEFINED if classes else self.replicated or output.trend_noise(self.joint)
 
     def run(self) -> Job[OutputResult]:
-        indices = range(len(self.sample.inputs))
-        alone = yield from self._map(0, self._alone, indices)
-        floors = yield from self._floors([found.tie_pattern for found in alone])
-        totals = yield from self._map(2, lambda index, rng: self._total(index, alone[index], rng), indices)
-        ranked = sorted(indices, key=lambda index: -max(alone[index].mi.value, totals[index][0].terms.value))
+        known, threshold = list(self.marginals), self.grounds.threshold
+        alone = dict(zip(known, (yield from self._map(0, self._alone, known)), strict=True))
+        floors = yield from self._floors({index: found.tie_pattern for index, found in alone.items()})
+        found = yield from self._map(2, lambda index, rng: self._totals(index, alone[index], rng), known)
+        totals = dict(zip(known, found, strict=True))
+        ranked = sorted(known, key=lambda index: -max(alone[index].mi.value, totals[index][0].terms.value))
         wanted = self.wanted_sets + self.request.pairs(self.sample.names, ranked)
         sets = yield from self._map(3, lambda item, _: self.sets.estimated(item, self.noise), wanted)
-        ranks = verdicts.ranks([found.mi for found in alone], [found.fixes_output for found in alone], self.rng)
-        inputs = tuple(self._input(i, alone[i], floors[i], *totals[i], ranks[i].tolist()) for i in indices)
-        small = [totals[index][0].terms for index in indices if inputs[index].verdict == "negligible"]
-        doubts = notes.warnings(self.design, verdicts.add_up(small, self.request.threshold))
+        ranks = ranks_of([alone.get(index) for index in range(len(self.panels))], self.rng).tolist()
+        inputs = tuple(
+            self._input(i, alone[i], floors[i], *totals[i], ranks[i]) if i in alone else self._unknown(i, ranks[i])
+            for i in range(len(self.panels))
+        )
+        small = [totals[index][0].terms for index in known if inputs[index].verdict == "negligible"]
+        doubts = notes.warnings([self.panels[index] for index in known], verdicts.add_up(small, threshold))
+        facts = notes.facts(self.points, self.keys, sets, from_replicates=bool(self.replicated))
         return OutputResult(
             name=self.sample.output.name,
             model="direct",
             runs_used=len(self.sample.y),
             runs_excluded=self.sample.runs_excluded,
             converged=True,
-            warnings=(*self.sample.warnings, *doubts),
-            notes=tuple(notes.facts(self.design, self.keys, sets, from_replicates=bool(self.replicated))),
+            threshold=threshold,
+            design=self.grounds.design,
+            warnings=(*self.sample.warnings, *self.grounds.warnings(self.structure), *doubts),
+            notes=(*self.grounds.notes(), *facts),
             inputs=inputs,
             sets=tuple(sets),
             entropy=self.entropy,
             noise_share=self.noise,
+            unexplained=() if self.replicated else self.grounds.names(self.structure.involved),
             exclusions=self.sample.exclusions,
             series=self.sample.series,
             time=self.sample.time,
@@ -99,49 +112,69 @@ class _Analysis:
         return results
 
     def _alone(self, index: int, rng: np.random.Generator) -> Alone:
-        x, category = self.design.x(index), self.design.is_category(index)
-        mi, measures = self.marginal.estimates(x, category, rng)
-        measures |= {key: paired_estimate(key, self.design, index, rng) for key in PAIRED if key in self.keys}
-        curve, pattern = self.marginal.curve(x, category), self.marginal.tie_pattern(x, category)
-        return Alone(mi, measures, curve, pattern, fixes_output(self.marginal.nearby, index), self.untied)
+        panel, marginal = self.panels[index], self.marginals[index]
+        x, category = panel.x(index), panel.is_category(index)
+        mi, measures = marginal.estimates(x, category, rng)
+        measures |= {key: paired_estimate(key, panel, index, rng) for key in PAIRED if key in self.keys}
+        curve, pattern, nearby = marginal.curve(x, category), marginal.tie_pattern(x, category), marginal.nearby
+        return Alone(mi, measures, curve, pattern, fixes_output(nearby, index), untied_share(nearby))
 
-    def _floors(self, patterns: list[Hashable]) -> Job[list[Floors]]:
-        """Per input, from permuting the first input with its pattern of ties among the design points."""
+    def _floors(self, patterns: dict[int, Hashable]) -> Job[dict[int, Floors]]:
+        """Per input, from permuting the units of one input with its pattern of ties."""
 
         def permuted(index: int, rng: np.random.Generator) -> dict[str, Estimate]:
-            x = rng.permutation(self.design.x(index))
-            return self.marginal.estimates(x, self.design.is_category(index), rng)[1]
+            x = rng.permutation(self.panels[index].x(index), axis=1)
+            return self.marginals[index].estimates(x, self.panels[index].is_category(index), rng)[1]
 
-        examples = sorted({patterns.index(pattern) for pattern in patterns})
-        found = yield from self._map(1, permuted, examples * PERMUTATIONS)
+        examples = {pattern: index for index, pattern in reversed(patterns.items())}
+        found = yield from self._map(1, permuted, list(examples.values()) * PERMUTATIONS)
         floors = {
-            patterns[index]: {
+            pattern: {
                 key: noise_floor([each[key].estimate for each in found[place :: len(examples)]]) for key in found[0]
             }
-            for place, index in enumerate(examples)
+            for place, pattern in enumerate(examples)
         }
-        return [floors[pattern] for pattern in patterns]
+        return {index: floors[pattern] for index, pattern in patterns.items()}
 
-    def _total(self, index: int, alone: Alone, rng: np.random.Generator) -> tuple[Total, Estimate]:
-        total = Total(alone.mi, [], False) if len(self.sample.inputs) == 1 else self.joint.total(index, rng)
-        floor = self.joint.total_floor(index, rng) if "total_mi" in self.keys else None
-        estimate = with_floor(total.terms.estimate(), floor)
+    def _totals(self, index: int, alone: Alone, rng: np.random.Generator) -> tuple[Total, dict[str, Estimate]]:
+        """The overall effect, on which the verdict rests, and the estimates of the total effects that are wanted."""
+        overall = self.coarse.total(index, rng)
+        estimates = {"overall_mi": with_floor(overall.terms.estimate(), 1.645 * overall.terms.error)}
+        if "total_mi" in self.keys:
+            estimates["total_mi"] = self._total(index, alone, rng)
+        return overall, estimates
+
+    def _total(self, index: int, alone: Alone, rng: np.random.Generator) -> Estimate:
+        terms = alone.mi if len(self.sample.inputs) == 1 else self.joint.total(index, rng).terms
+        estimate = with_floor(terms.estimate(), self.joint.total_floor(index, rng))
         noise_free = alone.fixes_output or (self.noise.high is not None and self.noise.high < _NO_NOISE)
         continuum = self.joint.continuous and self.sample.inputs[index].kind == "continuous"
-        infinite = noise_free and continuum and verdicts.exceeds(total.terms, self.request.threshold)
-        return total, unbounded(estimate) if infinite else open_without_noise(estimate, self.noise)
+        infinite = noise_free and continuum and verdicts.exceeds(terms, self.grounds.threshold)
+        return unbounded(estimate) if infinite else open_without_noise(estimate, self.noise)
 
     def _input(
-        self, index: int, alone: Alone, floors: Floors, total: Total, total_mi: Estimate, ranks: list[float]
+        self, index: int, alone: Alone, floors: Floors, overall: Total, totals: dict[str, Estimate], ranks: list[float]
     ) -> InputResult:
-        measures = alone.with_floors(floors)
-        measures |= {"total_mi": total_mi, "mi_index": output.index_of(measures["mi"], self.entropy)}
-        verdict, note = alone.judged(total, self.request.threshold, self.sample.names)
+        measures = alone.with_floors(floors) | totals
+        measures["mi_index"] = output.index_of(measures["mi"], self.entropy)
+        judged = alone.judged(overall, self.grounds.threshold, self.sample.names)
+        verdict, note = self.grounds.earned(index, *judged, self.structure)
         return InputResult(
             name=self.sample.names[index],
             verdict=verdict,
             note=note,
             measures={key: measures[key] for key in self.keys},
-            rank_probabilities=tuple(ranks),
+            rank_probabilities=ranks,
             curve=alone.curve,
+            classical=self.grounds.classical[index],
+        )
+
+    def _unknown(self, index: int, ranks: list[float]) -> InputResult:
+        return InputResult(
+            name=self.sample.names[index],
+            verdict="unresolved",
+            note=f"The runs hold under {FEWEST_UNITS} independent values of it, too few to measure without a model.",
+            measures=dict.fromkeys(self.keys, UNDEFINED),
+            rank_probabilities=ranks,
+            classical=self.grounds.classical[index],
         )

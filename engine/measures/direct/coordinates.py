@@ -5,14 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.measures.direct.design import FEW_LEVELS, Design
+from engine.designs.copies import FEW_LEVELS
+from engine.measures.direct.panel import Panel
 from engine.measures.scaling import jittered, uniform_scores
+
+_MOST_LAYERS = 20
 
 
 class Coordinates(NamedTuple):
-    points: Array  # (layers, units, columns); an input has one layer
+    points: Array  # (layers, units, columns); one layer may stand for all
     scarcest: int  # units in the smallest group that a neighbourhood must not outgrow
     tied: Array | None = None  # (layers, units): the values before jitter, of a single variable that has ties
+
+    def regrouped(self, places: Array, layers: int) -> "Coordinates":
+        """With these `layers` of units dealt into larger units. `places` is (members, larger units)."""
+
+        def dealt(values: Array) -> Array:
+            whole = np.broadcast_to(values, (layers, *values.shape[1:]))[:, places]
+            return whole.reshape(-1, *whole.shape[2:])[:_MOST_LAYERS]
+
+        scarcest = self.scarcest * places.shape[1] // self.points.shape[1]
+        return Coordinates(dealt(self.points), scarcest, None if self.tied is None else dealt(self.tied))
 
 
 def coordinates(values: Array, rng: np.random.Generator, category: bool = False) -> Coordinates:
@@ -38,9 +51,9 @@ def joined(parts: list[Coordinates]) -> Coordinates:
     return Coordinates(points, min(part.scarcest for part in parts))
 
 
-def of_input(design: Design, index: int, rng: np.random.Generator) -> Coordinates:
-    return coordinates(design.x(index), rng, design.is_category(index))
+def of_input(panel: Panel, index: int, rng: np.random.Generator) -> Coordinates:
+    return coordinates(panel.x(index), rng, panel.is_category(index))
 
 
-def of_output(design: Design, rng: np.random.Generator) -> Coordinates:
-    return coordinates(design.y, rng, design.classes_out)
+def of_output(panel: Panel, rng: np.random.Generator) -> Coordinates:
+    return coordinates(panel.y, rng, panel.classes_out)

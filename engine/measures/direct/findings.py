@@ -1,15 +1,20 @@
 """Everything found about one input, put together as its result."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from engine.arrays import Array
 from engine.measures.direct import verdicts
 from engine.measures.direct.information import Terms
 from engine.measures.direct.interval import unbounded, with_floor
 from engine.measures.direct.joint import Total
+from engine.measures.ranking import rank_probabilities
 from engine.result import Curve, Estimate, Verdict
 
 Floors = dict[str, float | None]  # by measure
+_RANKINGS = 2000
 
 
 @dataclass(frozen=True)
@@ -42,3 +47,13 @@ class Alone:
         if total.redundant and verdict != "influential":
             return "unresolved", "Other inputs fix it exactly, so its effect cannot be told from theirs."
         return verdict, note
+
+
+def ranks_of(inputs: Sequence[Alone | None], rng: np.random.Generator) -> Array:
+    """The rank probabilities under normal errors. An input that could not be measured is as likely anywhere."""
+    known = [found for found in inputs if found]
+    draws = rng.normal([each.mi.value for each in known], [each.mi.error for each in known], (_RANKINGS, len(known)))
+    draws = np.where([each.fixes_output for each in known], np.inf, draws)
+    every = rng.choice(draws.ravel(), (_RANKINGS, len(inputs)))
+    every[:, [found is not None for found in inputs]] = draws
+    return rank_probabilities(every, rng)

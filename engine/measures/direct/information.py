@@ -85,11 +85,27 @@ def information(*variables: Coordinates) -> Terms:
         narrow.value - 1.5 * narrow.reach > terms.value + terms.reach
     ):  # structure that only the fewest neighbours resolve
         terms = narrow
-    if dimensions == 2 or terms.value < terms.reach:
+    if terms.value < terms.reach:
+        return terms
+    chosen = terms.k
+    while dimensions == 2 and terms.k > _FEWEST and _sees_more(at(max(terms.k // 2, _FEWEST)), terms):
+        terms = at(max(terms.k // 2, _FEWEST))  # a weak link can have fine structure too, as at the edge of a ring
+    if dimensions == 2 and terms.k == chosen:
         return terms
     # The loss grows as the neighbourhood's squared width. Half is put back, and the interval spans none to all of it.
     loss = (terms.value - at(2 * terms.k).value) / (2 ** (2 / dimensions) - 1)
     return terms._replace(blur=max(loss, 0) / 2)
+
+
+def _sees_more(fewer: Terms, more: Terms) -> bool:
+    gain = fewer.plus(more, sign=-1)
+    return gain.value > 1.5 * gain.error
+
+
+def most_information(values: Array) -> float:
+    """What a variable with a few levels can share with any other: the logarithm of their number."""
+    levels = len(np.unique(values))
+    return float(np.log(levels)) if levels <= values.size / 4 else np.inf
 
 
 def hellinger(mi: Terms) -> Estimate:

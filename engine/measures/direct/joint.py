@@ -4,17 +4,20 @@ Both rest on one fact: subtracting a function of what is known from the output c
 trend leaves the neighbours far less to resolve.
 """
 
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.lazy import lazy
 from engine.measures.direct.coordinates import Coordinates, coordinates, joined, of_input, of_output
-from engine.measures.direct.design import Design
 from engine.measures.direct.information import Terms, information
+from engine.measures.direct.panel import Panel, in_layers
 from engine.measures.direct.trend import Trend, basis_for, fit
 from engine.measures.scaling import normal_scores, standardised
+from engine.measures.structure import Residuals, Structure, find_structure
+from engine.measures.threshold import RESOLUTION
 
 _MOST_CLASSES = 6  # that a trend follows
 _REDUNDANT = 1e-6  # share of an input's variance that the others leave open
@@ -28,70 +31,107 @@ class Total(NamedTuple):
     redundant: bool = False  # fixed by them, so that its total effect is zero whatever it does
 
 
-def for_totals(design: Design) -> Design:
+def for_totals(panel: Panel) -> Panel:
     """The more inputs there are, the fewer runs each total effect can afford."""
-    return design.at_most(int(np.clip(200_000 // len(design.sample.inputs), 2000, 10_000)))
+    return panel.at_most(int(np.clip(200_000 // len(panel.sample.inputs), 2000, 10_000)))
+
+
+def coarsely_read(panel: Panel, rng: np.random.Generator) -> Panel:
+    """The output as the overall effect reads it. A few values are far enough apart as they are."""
+    output = panel.sample.output
+    if output.kind != "continuous":
+        return panel
+    read = replace(output, values=normal_scores(output.values) + RESOLUTION * rng.standard_normal(len(output.values)))
+    return Panel(panel.sample.with_output(read), panel.runs)
 
 
 class JointEffects:
     """The output as it depends on the inputs with these ascending indices."""
 
-    def __init__(self, design: Design, indices: list[int]) -> None:
-        self.design, self._indices = design, indices
-        y = design.y
+    def __init__(self, panel: Panel, indices: list[int]) -> None:
+        self.panel, self._indices = panel, indices
+        y = panel.y
         counts = np.unique(y, return_counts=True)[1]
-        self.continuous = not design.classes_out and counts.max() <= max(len(y), _MOST_TIED * y.size)
-        if design.classes_out:
+        self.continuous = not panel.classes_out and counts.max() <= max(len(y), _MOST_TIED * y.size)
+        if panel.classes_out:
             scales = [_common_classes(y)]
         else:
             scales = [standardised(values).reshape(*y.shape, 1) for values in (y.ravel(), normal_scores(y.ravel()))]
-        basis = basis_for(design, indices, scales[-1].mean(axis=0))
+        basis = basis_for(panel, indices, scales[-1].mean(axis=0))
         trends = [fit(basis, scale.mean(axis=0)) for scale in scales]
         best = int(np.argmin([trend.unexplained for trend in trends]))  # information is the same on either scale
-        self.trend, self._scaled = trends[best], scales[best][..., 0]
-        freedom = 1 - len(trends[0].terms) / design.units
+        self.trend, self._scales, self._scaled = trends[best], scales[best], scales[best][..., 0]
+        freedom = 1 - len(trends[0].terms) / panel.units
         self.misfit = (scales[0] - trends[0].fitted) / np.sqrt(freedom)  # in standard deviations of the output
 
-    @cached_property
+    @lazy
     def _spread(self) -> Trend:
         """The trend of the scatter about the trend."""
         scatter = np.abs(self._scaled - self.trend.fitted[:, 0]).mean(axis=0)
         return fit(self.trend.basis, normal_scores(scatter.round(9))[:, None])
 
-    def together(self, rng: np.random.Generator) -> Terms:
-        """I(y; inputs) = I(y; trend) + I(y; inputs | trend)."""
-        x, y = joined([of_input(self.design, index, rng) for index in self._indices]), of_output(self.design, rng)
+    def together(self, rng: np.random.Generator, places: Array | None = None) -> Terms:
+        """I(y; inputs) = I(y; trend) + I(y; inputs | trend). `places` deals the points into independent units."""
+        x, y = joined([of_input(self.panel, index, rng) for index in self._indices]), of_output(self.panel, rng)
         if len(self.trend.terms) == 1:
-            return information(x, y)
-        return information(_summary(self.trend.fitted, rng), y).plus(self._beyond(self.trend, x, rng))
+            return self._information(places, x, y)
+        along = self._information(places, _summary(self.trend.fitted, rng), y)
+        return along.plus(self._beyond(self.trend, x, rng, places))
 
     def total(self, index: int, rng: np.random.Generator) -> Total:
         """I(y; input | the others). The others are known by their trend, and by what they tell of this input."""
-        values, category = self.design.x(index), self.design.is_category(index)
+        values, category, places = self.panel.x(index)[0], self.panel.is_category(index), self._places(index, rng)
         target = _common_classes(values) if category else standardised(values)[:, None]
-        foreseen = fit(self.trend.basis, target, barred=index)
+        worth = 0 if self.panel.sample.design.independent else 1 if places is None else 1 / len(places)
+        foreseen = fit(self.trend.basis, target, barred=index, worth=worth)
         dependent = len(foreseen.terms) > 1
         in_spread = self.continuous and not self.trend.company(index) and len(self._spread.company(index)) > 1
         acts_on = self._spread if in_spread else self.trend
         partners = sorted(acts_on.company(index) - {index})
         if dependent and foreseen.unexplained < _REDUNDANT:
-            return Total(Terms(np.zeros(self.design.runs.shape), 0), partners, dependent, redundant=True)
-        if dependent and self.design.sample.inputs[index].kind == "continuous":
+            return Total(Terms(np.zeros(self.panel.runs.shape), 0), partners, dependent, redundant=True)
+        if dependent and self.panel.sample.inputs[index].kind == "continuous":
             values = (target - foreseen.fitted)[:, 0]
         x = [coordinates(values, rng, category), *([_summary(acts_on.part(index), rng)] if partners else [])]
         also_known = [foreseen, *([self._spread.without(index)] if in_spread else [])]
-        return Total(self._beyond(self.trend.without(index), joined(x), rng, *also_known), partners, dependent)
+        return Total(self._beyond(self.trend.without(index), joined(x), rng, places, *also_known), partners, dependent)
 
     def total_floor(self, index: int, rng: np.random.Generator) -> float:
         """From the spread of the terms under one permutation: a search in three dimensions is too dear to repeat."""
-        x = coordinates(rng.permutation(self.design.x(index)), rng, self.design.is_category(index))
-        return 1.645 * self._beyond(self.trend.without(index), x, rng).error
+        x = coordinates(rng.permutation(self.panel.x(index)[0]), rng, self.panel.is_category(index))
+        return 1.645 * self._beyond(self.trend.without(index), x, rng, self._places(index, rng)).error
 
-    def _beyond(self, known: Trend, x: Coordinates, rng: np.random.Generator, *also_known: Trend) -> Terms:
+    def structure(self, threshold: float) -> Structure:
+        """What the trends of the mean and the spread leave unexplained, if it could hide an effect of this size."""
+        panel, scaled = self.panel, self._scales
+        residuals = [scaled - self.trend.fitted]
+        if self.continuous:
+            scatter = normal_scores(abs(residuals[0]).ravel()).reshape(scaled.shape)
+            residuals.append(scatter - self._spread.fitted * scatter.mean(axis=0).std())
+        rows, once = np.unique(panel.runs, return_index=True)
+        scores = np.concatenate(residuals, axis=2).reshape(panel.runs.size, -1)[once]
+        found = Residuals(rows, standardised(scores).T, min(float(scores[:, 0].var() / scaled[..., 0].var()), 1.0))
+        return find_structure(panel.sample.design, found, threshold)
+
+    def _places(self, index: int, rng: np.random.Generator) -> Array | None:
+        """The points dealt into this input's independent draws, unless each is one."""
+        sample, rows = self.panel.sample, self.panel.runs[0]
+        if sample.design.kind == "one_at_a_time":  # only its own sweep holds the others fixed
+            others_moved = np.delete(sample.x[rows] != sample.design.points.base, index, axis=1).any(axis=1)
+            return np.flatnonzero(~others_moved)[None]
+        return in_layers(sample.design.shared[index][rows], rng) if index in sample.design.shared else None
+
+    def _beyond(
+        self, known: Trend, x: Coordinates, rng: np.random.Generator, places: Array | None, *also_known: Trend
+    ) -> Terms:
         """I(y; x | known), where `known` is a trend of the output."""
-        y = coordinates(self._scaled - known.fitted[:, 0], rng) if self.continuous else of_output(self.design, rng)
+        y = coordinates(self._scaled - known.fitted[:, 0], rng) if self.continuous else of_output(self.panel, rng)
         given = [_summary(trend.fitted, rng) for trend in (known, *also_known) if len(trend.terms) > 1]
-        return information(x, y, joined(given)) if given else information(x, y)
+        return self._information(places, x, y, *([joined(given)] if given else []))
+
+    def _information(self, places: Array | None, *variables: Coordinates) -> Terms:
+        layers = len(self.panel.runs)
+        return information(*(each if places is None else each.regrouped(places, layers) for each in variables))
 
 
 def _common_classes(codes: Array) -> Array:

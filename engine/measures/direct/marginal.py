@@ -1,6 +1,6 @@
 """The measures of one input that depend on its ranks alone, and their noise floors."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -8,10 +8,10 @@ from engine.arrays import Array
 from engine.measures.catalogue import Measure
 from engine.measures.direct.coordinates import coordinates, of_output
 from engine.measures.direct.delta import delta
-from engine.measures.direct.design import Design
 from engine.measures.direct.halves import corrected, debiased
-from engine.measures.direct.information import Terms, hellinger, information
+from engine.measures.direct.information import Terms, hellinger, information, most_information
 from engine.measures.direct.interval import UNDEFINED
+from engine.measures.direct.panel import FEWEST_UNITS, Panel
 from engine.measures.direct.tables import Tables
 from engine.measures.separation import ClassTable
 from engine.result import Curve, Estimate
@@ -23,21 +23,27 @@ _IN_OUTPUT_UNITS = ("gini", "value_of_information")
 
 
 class Marginal:
-    """What the inputs share, for one output. An input `x` has one value per unit of the design."""
+    """What the inputs share, for one output. An input `x` has the shape that its panel gives."""
 
-    def __init__(self, design: Design, measures: tuple[Measure, ...], rng: np.random.Generator) -> None:
-        self.nearby = design.at_most(MOST_NEIGHBOUR_RUNS)
-        self._ordered = not design.classes_out
+    def __init__(self, panel: Panel, measures: Sequence[Measure], rng: np.random.Generator) -> None:
+        self.nearby = panel.at_most(MOST_NEIGHBOUR_RUNS)
+        self._ordered = not panel.classes_out
         self._distances = {measure.key: measure.distance for measure in measures if measure.distance}
         self._y = of_output(self.nearby, rng)
-        self._fine = Tables.fine(design)
-        self._coarse = Tables(design, min(32, design.units ** (1 / 3)))
+        self._most = most_information(panel.y)
+        self._fine = Tables.fine(panel)
+        self._coarse = Tables(panel, min(32, panel.units ** (1 / 3)))
 
     def estimates(self, x: Array, category: bool, rng: np.random.Generator) -> tuple[Terms, dict[str, Estimate]]:
         """The terms of the MI, and every measure."""
-        mi = information(coordinates(x[: self.nearby.units], rng, category), self._y)
+        mi = information(coordinates(x[: len(self.nearby.runs), : self.nearby.units], rng, category), self._y)
         table = self._fine.of(self._fine.classes(x, category))
-        found = {"mi": mi.estimate(), "hellinger": hellinger(mi), "delta": delta(table, not category, self._ordered)}
+        most = min(self._most, most_information(x))
+        found = {
+            "mi": mi.estimate(most),
+            "hellinger": hellinger(mi),
+            "delta": delta(table, not category, self._ordered),
+        }
         return mi, {key: found.get(key) or self._from_table(key, table) for key in self._distances}
 
     def _from_table(self, key: str, table: ClassTable) -> Estimate:
@@ -60,12 +66,20 @@ class Marginal:
                     raised[1:] *= (table.weights[1:] > 0) / present
                     values = np.maximum(debiased(raised), 0)[None] ** (1 / _power(key))
                 distances[key] = tuple(values[0].tolist())
-        return Curve(centres=tuple((np.bincount(member, x) / np.bincount(member)).tolist()), distances=distances)
+        centres = np.bincount(member.ravel(), x.ravel()) / np.bincount(member.ravel())
+        return Curve(centres=tuple(centres.tolist()), distances=distances)
 
     def tie_pattern(self, x: Array, category: bool) -> Hashable:
         """Permuted, inputs with alike classes are the same input, so they share their noise floors."""
-        sizes = np.bincount(self._fine.classes(x, category))
-        return category, round(4 * np.log(len(sizes))), round(4 * np.log(len(x) / (len(x) - sizes.max() + 1)))
+        sizes = np.bincount(self._fine.classes(x, category).ravel())
+        shape = len(sizes), x.size / (x.size - sizes.max() + 1), *self.nearby.runs.shape
+        return category, *np.round(4 * np.log(shape)).tolist()
+
+
+def marginals_of(panels: list[Panel], measures: Sequence[Measure], rng: np.random.Generator) -> dict[int, Marginal]:
+    """For each input whose panel has units enough. Inputs that share a panel share its tables."""
+    made = {panel: Marginal(panel, measures, rng) for panel in dict.fromkeys(panels) if panel.units >= FEWEST_UNITS}
+    return {index: made[panel] for index, panel in enumerate(panels) if panel in made}
 
 
 def _power(key: str) -> int:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.measures.direct.design import FEWEST_UNITS, Design
 from engine.measures.direct.information import Terms
 from engine.measures.direct.interval import UNDEFINED, around, bounded, margin, standard_error
 from engine.measures.direct.joint import JointEffects
+from engine.measures.direct.panel import FEWEST_UNITS, Panel
 from engine.measures.entropy import local_entropy, mi_index
 from engine.measures.scaling import standardised
 from engine.result import Estimate
@@ -14,11 +14,11 @@ from engine.result import Estimate
 _NEIGHBOURS = 4
 
 
-def entropy(design: Design, rng: np.random.Generator) -> Estimate:
+def entropy(panel: Panel, rng: np.random.Generator) -> Estimate:
     """Shannon's for a discrete output, differential for a continuous one, and undefined for a mixture of the two."""
-    y = design.y
+    y = panel.y
     levels, level, counts = np.unique(y, return_inverse=True, return_counts=True)
-    if design.sample.output.kind != "continuous" or len(levels) == 1:
+    if panel.sample.output.kind != "continuous" or len(levels) == 1:
         terms = -np.log(counts[level] / y.size)
         return Terms(terms, 0, blur=(len(levels) - 1) / (2 * y.size)).estimate()  # Miller and Madow's correction
     beside = np.maximum(np.r_[0, counts[:-1]], np.r_[counts[1:], 0])
@@ -41,19 +41,19 @@ def index_of(mi: Estimate, output_entropy: Estimate) -> Estimate:
     return Estimate(estimate=value, low=low, high=high, noise_floor=floor, unbounded=mi.unbounded)
 
 
-def replicate_noise(design: Design) -> Estimate | None:
+def replicate_noise(panel: Panel) -> Estimate | None:
     """The noise share from the scatter among replicates; None if there are too few."""
-    points, y = design.sample.points, standardised(design.sample.y)
+    points, y = panel.sample.points, standardised(panel.sample.y)
     sizes = np.bincount(points)[points]
     if np.sum(1 - 1 / sizes) < FEWEST_UNITS:
         return None
     squares = (y - np.bincount(points, y)[points] / sizes) ** 2 * sizes / np.maximum(sizes - 1, 1)
-    return _share(squares[design.runs], y[design.runs], sizes[design.runs[0]] > 1)
+    return _share(squares[panel.runs], y[panel.runs], sizes[panel.runs[0]] > 1)
 
 
 def trend_noise(joint: JointEffects) -> Estimate:
     """Without replicates, noise cannot be told from detail that the trend misses, so the interval starts at zero."""
-    y = joint.design.y
+    y = joint.panel.y
     share = _share(joint.misfit[..., 0] ** 2, standardised(y.ravel()).reshape(y.shape), np.ones(y.shape[1], bool))
     return UNDEFINED if share.estimate is None else bounded(share.estimate, 0, share.high or 0)
 

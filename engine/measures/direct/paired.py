@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.measures.dependence import distance_correlation, hsic
-from engine.measures.direct.design import Design
 from engine.measures.direct.halves import deal, reach
 from engine.measures.direct.interval import PERMUTATIONS, around, noise_floor, with_floor
+from engine.measures.direct.panel import Panel
 from engine.measures.direct.tables import bins
 from engine.measures.scaling import indicators
 from engine.result import Estimate
@@ -18,16 +18,16 @@ PAIRED = {"dcor": (distance_correlation, 2), "hsic": (hsic, 1)}  # and the power
 _FOLDS = 16
 
 
-def paired_estimate(key: str, design: Design, index: int, rng: np.random.Generator) -> Estimate:
-    design = design.at_most(MOST_PAIRED_RUNS)
+def paired_estimate(key: str, panel: Panel, index: int, rng: np.random.Generator) -> Estimate:
+    panel = panel.at_most(MOST_PAIRED_RUNS)
     statistic, power = PAIRED[key]
-    x = as_points(design.x(index), design.is_category(index))
-    layers = [as_points(y, design.classes_out) for y in design.y]
+    inputs = (as_points(x, panel.is_category(index)) for x in np.broadcast_to(panel.x(index), panel.runs.shape))
+    layers = [(x, as_points(y, panel.classes_out)) for x, y in zip(inputs, panel.y, strict=True)]
 
     def value(of_x: Array, of_y: Array) -> float:
-        return float(np.mean([statistic(x[of_x], y[of_y], "unbiased") for y in layers]))
+        return float(np.mean([statistic(x[of_x], y[of_y], "unbiased") for x, y in layers]))
 
-    return resampled(value, design.units, rng, power)
+    return resampled(value, panel.units, rng, power)
 
 
 def resampled(value: Callable[[Array, Array], float], units: int, rng: np.random.Generator, power: int = 1) -> Estimate:

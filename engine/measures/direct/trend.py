@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from engine.arrays import Array
-from engine.measures.direct.design import Design
 from engine.measures.direct.paired import as_points
+from engine.measures.direct.panel import Panel
 from engine.measures.scaling import standardised, uniform_scores
 
 _DEGREE = 10
@@ -72,12 +72,12 @@ class Trend:
         return fit(self.basis, self.target, [t for t in self.terms if index not in self.basis.inputs(t)], index)
 
 
-def basis_for(design: Design, indices: list[int], target: Array) -> Basis:
+def basis_for(panel: Panel, indices: list[int], target: Array) -> Basis:
     """Of these inputs or, among many, of those that follow the target most, alone or times another input."""
-    blocks = [_functions(design.x(index), design.is_category(index)) for index in indices]
+    blocks = [_functions(panel.x(index)[0], panel.is_category(index)) for index in indices]
     kept = np.arange(len(blocks))
     if len(blocks) > _MOST_INPUTS:
-        leading = np.vstack([np.ones(design.units), *(block[0] for block in blocks)])
+        leading = np.vstack([np.ones(panel.units), *(block[0] for block in blocks)])
         weighted = np.vstack([leading * column for column in standardised(target).T]).astype(np.float32)
         scores = [np.abs(weighted @ block.T.astype(np.float32)).max() for block in blocks]
         kept = np.sort(np.argsort(scores)[-_MOST_INPUTS:])
@@ -96,8 +96,11 @@ def _functions(x: Array, category: bool) -> Array:
     return standardised(np.column_stack([value, powers] if even else [value, powers, rank])).T
 
 
-def fit(basis: Basis, target: Array, start: list[Term] | None = None, barred: int = -1) -> Trend:
-    """Add terms to `start` while they clearly beat what the best of so many candidates gains by luck."""
+def fit(basis: Basis, target: Array, start: list[Term] | None = None, barred: int = -1, worth: float = 1) -> Trend:
+    """Add terms to `start` while they clearly beat what the best of so many candidates gains by luck.
+
+    `worth` is the share of the points that count as independent.
+    """
     terms = list(start or [()])
     axes = np.linalg.qr(basis.values(terms).T)[0].T
     residual = target - axes.T @ (axes @ target)
@@ -110,7 +113,7 @@ def fit(basis: Basis, target: Array, start: list[Term] | None = None, barred: in
             lengths = np.maximum((directions**2).sum(axis=1), 1e-6 * len(target))
             best = int((((directions @ residual) ** 2).sum(axis=1) / lengths).argmax())
             axis = directions[best] / np.sqrt(lengths[best])
-            if _evidence(axis, residual) < 2 * np.log(candidates) + 2 * residual.shape[1] + 2:
+            if worth * _evidence(axis, residual) < 2 * np.log(candidates) + 2 * residual.shape[1] + 2:
                 break
             terms.append(shortlist[best])
             axes, residual = np.vstack([axes, axis]), residual - np.outer(axis, axis @ residual)

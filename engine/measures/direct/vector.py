@@ -1,15 +1,15 @@
 """Each input's effect on several outputs at once, by the energy statistic (Székely and Rizzo 2013)."""
 
-from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.errors import InputError
 from engine.jobs import Job, Progress, in_parallel
-from engine.measures.direct.design import Design, arrange, require_units
+from engine.measures.direct.interval import UNDEFINED
 from engine.measures.direct.paired import MOST_PAIRED_RUNS, as_points, resampled
+from engine.measures.direct.panel import FEWEST_UNITS, Panel, arrange_each, evenly_spread, require_units
 from engine.measures.direct.tables import bins
 from engine.measures.scaling import standardised
 from engine.result import Estimate
@@ -20,16 +20,27 @@ def energy_shares(samples: list[Sample], seed: int = 0) -> Job[tuple[Estimate, .
     """Per input, the Gini measure of the whole output vector as a share, from 0 to 1, of its greatest possible value.
 
     That is the share by which knowing the input shortens the mean distance between two runs' outputs. A time series
-    keeps its units; other outputs are standardised. It uses one run each of at most `MOST_PAIRED_RUNS` design points,
-    among the runs that every output has.
+    keeps its units; other outputs are standardised. It uses one run each of at most `MOST_PAIRED_RUNS` independent
+    draws, among the runs that every output has.
     """
+    samples = [evenly_spread(sample) for sample in samples]
     rows = _shared_rows(samples)
     first = _taken(samples[0], rows[0])
-    design = arrange(first, np.random.default_rng(seed)).at_most(MOST_PAIRED_RUNS, layers=1)
-    require_units(design)
-    distances = _distances(samples, [kept[design.runs[0]] for kept in rows])
+    if first.design.kind == "one_at_a_time":
+        raise InputError("Runs that vary one input at a time say nothing of the outputs' joint distribution.")
+    panels = arrange_each(first, np.random.default_rng(seed))
+    require_units(panels)
+
+    @lru_cache(maxsize=2)
+    def layer_of(whole: Panel) -> tuple[Panel, Array]:
+        panel = whole.at_most(MOST_PAIRED_RUNS, layers=1)
+        return panel, _distances(samples, [kept[panel.runs[0]] for kept in rows])
+
+    def share_of(index: int) -> Estimate:
+        return _share(*layer_of(panels[index]), index, seed) if panels[index].units >= FEWEST_UNITS else UNDEFINED
+
     shares = []
-    for share in in_parallel(lambda index: _share(design, index, distances, seed), range(len(first.inputs))):
+    for share in in_parallel(share_of, range(len(first.inputs))):
         shares.append(share)
         yield Progress("Measuring the outputs together", len(shares) / len(first.inputs))
     return tuple(shares)
@@ -37,10 +48,7 @@ def energy_shares(samples: list[Sample], seed: int = 0) -> Job[tuple[Estimate, .
 
 def _shared_rows(samples: list[Sample]) -> list[Array]:
     """Where each sample holds the runs that none of them left out."""
-    numbers = []
-    for sample in samples:
-        left_out = np.unique([run for exclusion in sample.exclusions for run in exclusion.runs])
-        numbers.append(np.setdiff1d(np.arange(1, len(sample.y) + len(left_out) + 1), left_out, assume_unique=True))
+    numbers = [sample.numbers for sample in samples]
     shared = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), numbers)
     rows = [np.searchsorted(own, shared) for own in numbers]
     leading = (sample.inputs[0].values[kept] for sample, kept in zip(samples, rows, strict=True))
@@ -51,10 +59,8 @@ def _shared_rows(samples: list[Sample]) -> list[Array]:
 
 
 def _taken(sample: Sample, rows: Array) -> Sample:
-    if len(rows) == len(sample.y):
-        return sample
-    *inputs, output = (replace(column, values=column.values[rows]) for column in (*sample.inputs, sample.output))
-    return Sample(tuple(inputs), output, sample.points[rows])
+    whole = len(rows) == len(sample.y)
+    return sample if whole else sample.keeping(np.isin(np.arange(len(sample.y)), rows), "lacking another output")
 
 
 def _distances(samples: list[Sample], rows: list[Array]) -> Array:
@@ -67,17 +73,17 @@ def _distances(samples: list[Sample], rows: list[Array]) -> Array:
     return np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * products, 0))
 
 
-def _share(design: Design, index: int, distances: Array, seed: int) -> Estimate:
-    member = bins(design.x(index), min(int(np.sqrt(design.units)), design.units // 6), design.is_category(index))
+def _share(panel: Panel, distances: Array, index: int, seed: int) -> Estimate:
+    member = bins(panel.x(index)[0], min(int(np.sqrt(panel.units)), panel.units // 6), panel.is_category(index))
 
     def value(of_x: Array, of_y: Array) -> float:
         groups = [of_y[member[of_x] == number] for number in range(member.max() + 1)]
         groups = [group for group in groups if len(group) > 1]
-        chosen = np.bincount(of_y, minlength=design.units).astype(float)
+        chosen = np.bincount(of_y, minlength=panel.units).astype(float)
         overall = chosen @ distances @ chosen / (len(of_y) * (len(of_y) - 1))
         if not groups or not overall:
             return 0.0
         within = sum(distances[np.ix_(group, group)].sum() / (len(group) - 1) for group in groups)
         return float(1 - within / sum(map(len, groups)) / overall)
 
-    return resampled(value, design.units, np.random.default_rng([seed, index]))
+    return resampled(value, panel.units, np.random.default_rng([seed, index]))

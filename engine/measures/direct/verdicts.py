@@ -1,13 +1,9 @@
-"""From each input's MI and total effect to its verdict, its rank and the sentences that explain them."""
+"""From each input's MI and overall effect to its verdict and the sentences that explain it."""
 
 import numpy as np
 
-from engine.arrays import Array
 from engine.measures.direct.information import Terms
-from engine.measures.ranking import rank_probabilities
 from engine.result import Verdict
-
-_RANKINGS = 2000
 
 
 def exceeds(terms: Terms, threshold: float) -> bool:
@@ -40,9 +36,3 @@ def add_up(small: list[Terms], threshold: float) -> bool:
     """Whether effects that are each negligible surely exceed the threshold together."""
     error = np.sqrt(sum(terms.error**2 for terms in small))
     return bool(sum(terms.value for terms in small) - 1.645 * error > threshold)
-
-
-def ranks(mis: list[Terms], infinite: list[bool], rng: np.random.Generator) -> Array:
-    """The rank probabilities under normal errors."""
-    draws = rng.normal([mi.value for mi in mis], [mi.error for mi in mis], (_RANKINGS, len(mis)))
-    return rank_probabilities(np.where(infinite, np.inf, draws), rng)

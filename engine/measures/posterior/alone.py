@@ -5,6 +5,7 @@ background makes its error cancel, so that a weak input gets a small value and n
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,10 @@ class Alone:
             x = np.sign(x) if marginal.family == "categorical" else x
             values.append(measure.tabulated(x, y, weights, cells[: len(nodes)].astype(float)))
         return np.array(values)
+
+    def unclipped_first_order(self) -> Array:
+        table = replace(self._grid, limits=UNLIMITED).table(self._table.weights, self._table.cells)
+        return table.average(first_order(table))
 
     def entropy(self) -> float:
         return self._grid.entropy(self._table.marginal.mean(axis=0)[0])

@@ -9,16 +9,17 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.inputs.joint import InputDistribution
 from engine.lazy import lazy
-from engine.measures.catalogue import Measure
+from engine.measures.catalogue import MEASURES, Measure
 from engine.measures.posterior.alone import Alone, Resolution
+from engine.measures.posterior.correction import rescaled, shifted
 from engine.measures.posterior.draw import Draw
-from engine.measures.posterior.grid import UNLIMITED
+from engine.measures.posterior.grid import UNLIMITED, plausible_range
 from engine.measures.posterior.nodes import Points, quadrature
 from engine.measures.posterior.together import Nesting, information, total_effect
 from engine.models.law import Law
 from engine.result import SetResult
 
-EFFECT = "effect"  # the total effect on coarse cells: bounded, cheap, and accurate where it is small
+OVERALL, UNCLIPPED = "overall_mi", "unclipped_first_order"
 DOMINANT = 1.3  # nats: such an input leaves so little spread that it needs more nodes and cells
 SAMPLED_POINTS = 2000
 QUIET = 0.03  # below this share of noise, the background must do the smoothing that noise would
@@ -27,9 +28,10 @@ _CURVE_NODES = 24
 _COARSE, _COARSE_DOMINANT = Resolution(16, 128, 63), Resolution(64, 64, 255)
 _FINE, _FINE_QUIET, _FINE_DOMINANT = Resolution(32, 1024, 127), Resolution(32, 8192, 127), Resolution(128, 2048, 511)
 _FINE_SINGLE = Resolution(256, 4, 767)
-_EFFECT = Nesting(64, 8, 31, blur=2.0)  # or, without noise, the least trace of an effect would count
+_OVERALL, _FINE_OVERALL = Nesting(64, 8, 63), Nesting(256, 32, 127)
 _TOTALS, _FINE_TOTALS = Nesting(32, 32, 127), Nesting(128, 128, 255)
 _SETS, _FINE_SETS = Nesting(128, 32, 63), Nesting(512, 256, 255)
+_MORE_NODES, _MOST_POINTS, _MISSED_SHARE = (128, 256, 1024), 2**20, 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +42,8 @@ class Gauge:
     seed: int
     dominant: Sequence[int] = ()
     sets: Sequence[SetResult] = ()
-    threshold: float = np.inf
-    limits: tuple[float, float] = UNLIMITED  # of the output, in the measures that depend on its units
+    extremes: Array | None = None  # the outermost outputs, if measures in the output's units are to stay near them
+    rarity: float = 1.0  # the share of the runs in which the output leaves its commonest value
     by_sampling: bool = False  # MI as in the thesis: KSG on a predictive sample
 
     @lazy
@@ -51,6 +53,11 @@ class Gauge:
     @lazy
     def _rules(self) -> list[tuple[Array, Array]]:
         return [quadrature(marginal, _CURVE_NODES) for marginal in self.inputs.marginals]
+
+    @property
+    def _detail(self) -> int:
+        """The factor by which a rare event needs more points to be seen at all: a power of two."""
+        return 2 ** int(np.clip(np.log2(0.1 / self.rarity), 0, 5))
 
     @property
     def centres(self) -> list[Array]:
@@ -63,13 +70,10 @@ class Gauge:
         draw = Draw(law, self.inputs, self._points, rng)
         sharp = [place for place, j in enumerate(draw.relevant) if j in self.dominant]
         usual = [place for place in range(len(draw.relevant)) if place not in sharp]
-        plan = [(places, sizes) for places, sizes in ((usual, _COARSE), (sharp, _COARSE_DOMINANT)) if places]
-        figures = self._figures(draw, plan, _TOTALS, _SETS)
-        # An independent input's total effect is at least its MI, which stands in for it once that is large.
-        figures[EFFECT], dependent = figures["mi"].copy(), set().union(*draw.inputs.blocks)
-        for place, j in enumerate(draw.relevant):
-            if place in dependent or figures["mi"][j] < 3 * self.threshold:
-                figures[EFFECT][j] = total_effect(draw, place, _EFFECT)
+        more = self._detail
+        sizes = _COARSE._replace(nodes=_COARSE.nodes * min(more, 2), background=_COARSE.background * min(more, 8))
+        plan = [(places, each) for places, each in ((usual, sizes), (sharp, _COARSE_DOMINANT)) if places]
+        figures = self._figures(draw, plan, _TOTALS, _OVERALL._replace(outer=_OVERALL.outer * more), _SETS)
         if self.by_sampling:
             figures["mi"] = sampled_information(law, self.inputs, rng)
         return figures
@@ -78,10 +82,15 @@ class Gauge:
         """The same draw's figures on fresh and many more points, and its separation curves."""
         points = Points(self.order, np.random.default_rng([self.seed, *key, 1]))
         draw = Draw(law, self.inputs, points, np.random.default_rng([self.seed, *key]))
-        plan = [([place], self._fine_resolution(j, draw, coarse)) for place, j in enumerate(draw.relevant)]
+        plan = [
+            ([at], self._enough_nodes(draw, at, self._fine_resolution(j, draw, coarse)))
+            for at, j in enumerate(draw.relevant)
+        ]
         shape = len(law.uses), max(map(len, self.centres))
         curves = {measure.key: np.zeros(shape) for measure in self.measures if measure.distance}
-        return self._figures(draw, plan, _FINE_TOTALS, _FINE_SETS, curves), curves
+        more = min(self._detail, 4)
+        overall = _FINE_OVERALL._replace(outer=_FINE_OVERALL.outer * more, inner=_FINE_OVERALL.inner * more)
+        return self._figures(draw, plan, _FINE_TOTALS, overall, _FINE_SETS, curves), curves
 
     def _fine_resolution(self, j: int, draw: Draw, coarse: Arrays) -> Resolution:
         if len(draw.relevant) == 1:
@@ -89,25 +98,43 @@ class Gauge:
         if j in self.dominant:
             return _FINE_DOMINANT
         if coarse["noise_share"] > QUIET:
-            return _FINE
+            return _FINE._replace(background=_FINE.background * min(self._detail, 16))
         # The more inputs share the effect, the thinner the background lies and the smoother the true density is.
         sharing = np.count_nonzero(coarse["first_order"] > 0.01)
         return _FINE_QUIET._replace(blur=float(np.clip(0.4 * (sharing - 1) * np.exp(-coarse["mi"][j]), 0.5, 2)))
+
+    def _enough_nodes(self, draw: Draw, place: int, sizes: Resolution) -> Resolution:
+        """With more nodes if, against a small background, they show a peak, a step or a ripple that fewer miss."""
+        if draw.inputs.marginals[place].discrete or any(place in block for block in draw.inputs.blocks):
+            return sizes
+
+        def share(nodes: int) -> float:
+            return Alone(draw, [place], Resolution(nodes, 8, 63)).values(MEASURES["first_order"])[0]
+
+        exact, choices = share(_MORE_NODES[-1]), [sizes.nodes, *(n for n in _MORE_NODES[:-1] if n > sizes.nodes)]
+        nodes = next((n for n in choices if abs(share(n) - exact) < _MISSED_SHARE), _MORE_NODES[-1])
+        return sizes._replace(nodes=nodes, background=min(sizes.background, _MOST_POINTS // nodes))
 
     def _figures(
         self,
         draw: Draw,
         plan: Sequence[tuple[list[int], Resolution]],
         totals: Nesting,
+        overall: Nesting,
         sets: Nesting,
         curves: Arrays | None = None,
     ) -> Arrays:
         """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""
         first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
         figures, wholes = {measure.key: np.zeros(len(draw.law.uses)) for measure in first_order}, []
+        limits = UNLIMITED if self.extremes is None else plausible_range(self.extremes, draw.law.warp)
+        if curves is not None:
+            figures[UNCLIPPED] = np.zeros(len(draw.law.uses))
         for places, resolution in plan:
-            alone, held = Alone(draw, places, resolution, self.limits), [draw.relevant[place] for place in places]
+            alone, held = Alone(draw, places, resolution, limits), [draw.relevant[place] for place in places]
             wholes.append((alone.entropy(), alone.noise_share()))
+            if curves is not None and draw.law.uses.any():
+                figures[UNCLIPPED][held] = alone.unclipped_first_order()
             for measure in first_order if draw.law.uses.any() else ():
                 figures[measure.key][held] = alone.values(measure)
                 if curves and measure.distance:
@@ -115,9 +142,11 @@ class Gauge:
                     curve = np.interp(_middles(own), _middles(weights), alone.separations(measure)[0])
                     curves[measure.key][held[0], : len(own)] = curve
         figures["entropy"], figures["noise_share"] = np.mean(wholes, axis=0)
-        if any(measure.key == "total_mi" for measure in self.measures):
-            figures["total_mi"] = np.zeros(len(draw.law.uses))
-            figures["total_mi"][draw.relevant] = [total_effect(draw, at, totals) for at in range(len(draw.relevant))]
+        for key, sizes in ("total_mi", totals), (OVERALL, overall):
+            if MEASURES[key] in self.measures:
+                figures[key] = np.zeros(len(draw.law.uses))
+                for place, j in enumerate(draw.relevant):
+                    figures[key][j] = total_effect(draw, place, sizes, coarsely=key == OVERALL)
 
         @cache
         def of(*names: str) -> float:
@@ -129,14 +158,10 @@ class Gauge:
 
     def corrected(self, figures: Arrays, coarse: Sequence[Arrays], fine: Sequence[Arrays]) -> Arrays:
         """The coarse figures of all the draws, rescaled by how the finely measured ones differ from theirs."""
-        result = dict(figures)
-        for key in figures.keys() - {EFFECT, *(["mi"] * self.by_sampling)}:
-            rough, exact = (np.mean([each[key] for each in group], axis=0) for group in (coarse, fine))
-            if key == "entropy":
-                result[key] = figures[key] + exact - rough
-            else:  # where the finely measured draws hardly use an input, they say nothing about the others
-                telling = rough > 0.01 * figures[key].max(axis=(0, 1))
-                result[key] = figures[key] * np.divide(exact, rough, out=np.ones(np.shape(rough)), where=telling)
+        result, rng = dict(figures), np.random.default_rng(self.seed)
+        for key in sorted(figures.keys() - {*(["mi"] * self.by_sampling)}):
+            rough, exact = (np.array([each[key] for each in group]) for group in (coarse, fine))
+            result[key] = (shifted if key == "entropy" else rescaled)(figures[key], rough, exact, rng)
         return result
 
 

@@ -12,6 +12,7 @@ from engine.measures.separation import ClassTable
 from engine.models.law import Mixture, Warp
 
 UNLIMITED = (-np.inf, np.inf)
+_REACH = 6  # times the outermost runs' mean excess
 _PROBES = 512
 _PICKS, _PLACES = np.random.default_rng(0).random((2, _PROBES))
 _SCORES = ndtri((np.argsort(_PLACES) + 0.5) / _PROBES)
@@ -19,14 +20,22 @@ _RANKS = np.array([0, 4, 16, 48, 96, 160, 224, 288, 352, 416, 464, 496, 508, 511
 _SHARES = np.concatenate([[1], np.diff(_RANKS), [1]])
 
 
-def plausible_range(y: Array) -> tuple[float, float]:
-    """How far beyond the runs further outputs from the same inputs could well lie, judging by the outermost ten.
+def outermost(y: Array) -> Array:
+    """The lowest and the highest few outputs, each from the outside in: shape (2, few)."""
+    ordered = np.sort(y)
+    return np.array([ordered[:11], ordered[:-12:-1]])
+
+
+def plausible_range(extremes: Array, warp: Warp) -> tuple[float, float]:
+    """How far beyond the `outermost` runs further ones could well lie, judged on the scale where the law is normal.
 
     Where a model fits a corner badly, it may put a little probability much further out, and swamp the variance.
     """
-    ordered = np.sort(y)
-    lowest, highest = ordered[:11], ordered[-11:]
-    return ordered[0] - 3 * (lowest[-1] - lowest.mean()), ordered[-1] + 3 * (highest.mean() - highest[0])
+    latent = warp.latent(extremes)
+    known = np.isfinite(latent).all(axis=1) & (latent[:, 0] != latent[:, -1]) & (not warp.discrete)
+    latent = np.where(known[:, None], latent, 0)
+    low, high = np.where(known, warp.output(latent[:, 0] + _REACH * (latent.mean(axis=1) - latent[:, -1])), UNLIMITED)
+    return low, high
 
 
 @dataclass(frozen=True, eq=False)

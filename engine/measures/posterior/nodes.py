@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
+from scipy.special import roots_legendre
 
 from engine.arrays import Array
 from engine.inputs.joint import InputDistribution
@@ -16,7 +17,7 @@ _GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval evenly
 
 @cache
 def _gauss(count: int) -> tuple[Array, Array]:
-    levels, weights = np.polynomial.legendre.leggauss(count)
+    levels, weights = roots_legendre(count)
     return (levels + 1) / 2, weights / 2
 
 

@@ -5,29 +5,46 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.arrays import Array
+from engine.inputs.law import scores_of
 from engine.measures.posterior.draw import Draw
 from engine.measures.posterior.grid import Grid
 from engine.measures.posterior.nodes import freeing_one
 from engine.measures.separation import ClassTable, kullback_leibler
+from engine.measures.threshold import RESOLUTION
+
+_READINGS = np.arange(-16, 16) * RESOLUTION
 
 
 class Nesting(NamedTuple):
     outer: int  # points of the inputs that are known
     inner: int  # points of the rest, at each of them
     edges: int
-    blur: float = 0.0  # for total effects: the least noise, in cells
 
 
-def total_effect(draw: Draw, place: int, sizes: Nesting) -> float:
-    """I(Y; one input | the others), which cannot exceed the logarithm of the inner points or of the cells."""
+def total_effect(draw: Draw, place: int, sizes: Nesting, coarsely: bool = False) -> float:
+    """I(Y; one input | the others), which cannot exceed the logarithm of the inner points or of the cells.
+
+    Read `coarsely`, the output gives the overall effect.
+    """
     if not draw.law.uses[draw.relevant[place]]:
         return 0.0
-    outer, inner, edges, blur = sizes
+    outer, inner, edges = sizes
     mixture = draw.mixture(freeing_one(draw.inputs, place, draw.sample(outer), inner))
     grid = Grid.spanning(mixture, draw.law.warp, edges)
-    cells = grid.cells(grid.blurred(mixture, blur), 0, outer * inner, 1).reshape(outer, inner, -1)
-    table = ClassTable(np.full(inner, 1 / inner), cells, spans=np.empty(0), means=np.empty(0), variance=np.nan)
+    cells = grid.cells(grid.blurred(mixture, 0.6 * coarsely), 0, outer * inner, 1)
+    if coarsely:
+        cells = cells @ _readings(cells.mean(axis=0, dtype=float))
+    weights, empty = np.full(inner, 1 / inner), np.empty(0)
+    table = ClassTable(weights, cells.reshape(outer, inner, -1), spans=empty, means=empty, variance=np.nan)
     return max(float(kullback_leibler(table).mean()), 0.0)
+
+
+def _readings(shares: Array) -> Array:
+    """For each cell, the chances of what is read: its normal score, with noise."""
+    scores = scores_of(np.cumsum(shares) - shares / 2).clip(_READINGS[0], _READINGS[-1])
+    chances = np.exp(-0.5 * np.minimum(((_READINGS - scores[:, None]) / RESOLUTION) ** 2, 50))
+    return (chances / chances.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def information(draw: Draw, members: Sequence[int], sizes: Nesting) -> float:

@@ -1,4 +1,4 @@
-"""Whether an input matters, from the posterior draws of its MI and of its bounded total effect."""
+"""Whether an input matters, from the posterior draws of its MI and of its overall effect."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def judge(mi: Array, effect: Array, threshold: float, dependent: bool) -> tuple[
     if dependent and in_all.mean() < 0.5:
         return "influential", (
             "It depends on other inputs and shares their information: "
-            "once they are known, its total effect is next to zero."
+            "once they are known, its overall effect is next to zero."
         )
     if alone.mean() < 0.5:
         return (

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array, Arrays
-from engine.inputs.joint import InputDistribution
 from engine.models.adaptive import search
 from engine.models.adaptive.basis import Axis, build_basis
 from engine.models.adaptive.kernels.layout import Data, Prior
@@ -18,7 +17,7 @@ from engine.models.adaptive.warps import Candidates
 from engine.runs.sample import Sample
 
 MOST_RUNS, _MOST_VALUES = 100_000, 25_000_000
-_SEARCHED_RUNS = 600
+_SEARCHED_RUNS, _PURSUED_RUNS = 600, 5000
 _TREND_MOVES, _FEWER_TREND_MOVES, _MANY_RUNS = 45, 24, 3000
 
 
@@ -30,10 +29,10 @@ def _rows_to_fit(sample: Sample) -> Array:
 
 
 class AdaptiveModel:
-    def __init__(self, sample: Sample, priors: AdaptivePriors, inputs: InputDistribution) -> None:
+    def __init__(self, sample: Sample, priors: AdaptivePriors, logarithmic: Sequence[bool]) -> None:
         self._sample, self._priors, self._rows = sample, priors, _rows_to_fit(sample)
         columns = [replace(column, values=column.values[self._rows]) for column in sample.inputs]
-        self._axes = [Axis(c, law.logarithmic) for c, law in zip(sample.inputs, inputs.marginals, strict=True)]
+        self._axes = [Axis(column, log) for column, log in zip(sample.inputs, logarithmic, strict=True)]
         self._positions = np.array([a.positions(c.values) for a, c in zip(self._axes, columns, strict=True)])
         self._basis = build_basis(columns, self._positions)
         self._outcome = read_outcome(tame(sample.y[self._rows]))
@@ -60,6 +59,10 @@ class AdaptiveModel:
         for sampler in self._samplers[2:-1]:
             state = sampler.advance(state, rng, 40, _TREND_MOVES)
         return state
+
+    def pursue(self, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
+        sampler = next(each for each in reversed(self._samplers) if each.runs <= _PURSUED_RUNS)
+        return search.pursue(sampler, state, sets, rng)
 
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         moves = _TREND_MOVES if len(self._rows) < _MANY_RUNS else _FEWER_TREND_MOVES

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array, Arrays
+from engine.models.adaptive.hints import function_values
 from engine.models.adaptive.kernels import layout, sweep
 from engine.models.adaptive.kernels.layout import COMPONENT, SCALARS, TERM, Chain, Data, Prior, Warps
 
@@ -57,7 +58,6 @@ class Sampler:
         depth = int(np.clip(_SCOUTED_FUNCTIONS // len(positions), 1, 6))
         inputs, functions = np.nonzero(np.arange(depth) < basis.functions[:, None])
         columns = np.ones((len(inputs) + 1, positions.shape[1]), np.float32)
-        for column, j, f in zip(columns[1:], inputs, functions, strict=True):
-            values = positions[j] == f if basis.categorical[j] else basis.tables[j, f, positions[j].astype(int)]
-            column[:] = (values - values.mean()) / (values.std() or 1)
+        for column, j, f in zip(columns[1:], inputs.tolist(), functions.tolist(), strict=True):
+            column[:] = function_values(self.data, j, f, _SCOUTED_RUNS)
         return np.append(-1, inputs), np.append(0, functions), columns

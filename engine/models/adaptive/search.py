@@ -4,17 +4,19 @@ The sampler readily drops what is not needed, but is slow to find an interaction
 regime. So these are tried on purpose, and kept if they pay.
 """
 
+from collections.abc import Sequence
 from operator import itemgetter
 
 import numpy as np
 from scipy.special import logit
 
 from engine.arrays import Array, Arrays
-from engine.models.adaptive.kernels.layout import SHARED
+from engine.models.adaptive.hints import hinted_terms, new_term
+from engine.models.adaptive.kernels.layout import RAMP, SHARED
 from engine.models.adaptive.sampler import Sampler
 
 _merit_of = itemgetter(0)
-_MOVES = 45
+_MOVES, _HINTED_ROUNDS = 45, 8
 _PRICE = 2.0  # of a parameter, in mean log-likelihood
 
 
@@ -37,6 +39,21 @@ def grow(sampler: Sampler, state: Arrays, rng: np.random.Generator) -> Arrays:
     if best[1]["scalars"]["component_count"][0] < len(state["components"]):
         best = max(best, _settle(sampler, _split(best[1]), rng, rounds=3), key=_merit_of)
     return best[1]
+
+
+def pursue(sampler: Sampler, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
+    """The better of this state, and one grown with terms in these sets of inputs.
+
+    That one starts as a plain regression, since a mixture may have taken the structure for noise of an odd shape.
+    """
+    hinted = _settle(sampler, sampler.blank(0), rng, rounds=2)[1]
+    for _ in range(_HINTED_ROUNDS):
+        terms = [term for members in sets for term in hinted_terms(sampler.data, hinted["residuals"], members)]
+        if not sum(_add(hinted, term) for term in terms):
+            break
+        hinted = sampler.advance(hinted, rng, 12, 3 * _MOVES)
+    rivals = state, grow(sampler, hinted, rng)
+    return max((_settle(sampler, each, rng, rounds=1) for each in rivals), key=_merit_of)[1]
 
 
 def _merit(state: Arrays) -> float:
@@ -81,22 +98,32 @@ def _split(state: Arrays) -> Arrays:
 
 def _scout(sampler: Sampler, state: Arrays) -> Arrays:
     """Add the functions, and the products of two, that best match the residuals."""
-    now, (inputs, functions, columns) = state["scalars"][0], sampler.dictionary
+    inputs, functions, columns = sampler.dictionary
     residuals = np.clip(state["residuals"][: columns.shape[1]], -3, 3).astype(np.float32)
     scores = (columns * residuals) @ columns.T / (np.sqrt(len(residuals)) * residuals.std() + 1e-9)
     scores[inputs[:, None] >= inputs] = 0
     needed = np.sqrt(2 * np.log(scores.size)) + 0.5
     for a, b in zip(*np.unravel_index(np.argsort(-abs(scores), axis=None)[:3], scores.shape), strict=True):
         factors = [(inputs[c], functions[c]) for c in (a, b) if inputs[c] >= 0]
-        if abs(scores[a, b]) > needed and now["trend_count"] < len(state["trend"]) - 1 and not _has(state, factors):
-            term = state["trend"][now["trend_count"]]
-            term["owner"], term["order"], term["coefficient"], term["spread"] = SHARED, len(factors), 0.0, 3.0
-            term["input"][: len(factors)], term["function"][: len(factors)] = zip(*factors, strict=True)
-            now["trend_count"] += 1
+        if abs(scores[a, b]) > needed:
+            _add(state, new_term(factors))
     return state
 
 
-def _has(state: Arrays, factors: list[tuple[int, int]]) -> bool:
-    terms = state["trend"][: state["scalars"]["trend_count"][0]]
-    terms = terms[(terms["owner"] == SHARED) & (terms["order"] == len(factors))]
-    return any(set(zip(t["input"][: t["order"]], t["function"], strict=False)) == set(factors) for t in terms)
+def _add(state: Arrays, term: Array) -> bool:
+    """Append a shared term, unless the trend is full or has it already."""
+    now, order = state["scalars"][0], term["order"]
+
+    def factors(each: Array) -> set[tuple[int, int, float]]:
+        centres = np.where(each["function"] == RAMP, each["centre"], 0)
+        return set(zip(each["input"][:order], each["function"], centres, strict=False))
+
+    terms = state["trend"][: now["trend_count"]]
+    known = any(
+        factors(each) == factors(term) for each in terms[(terms["owner"] == SHARED) & (terms["order"] == order)]
+    )
+    if known or len(terms) >= len(state["trend"]) - 1:
+        return False
+    state["trend"][len(terms)] = term
+    now["trend_count"] += 1
+    return True

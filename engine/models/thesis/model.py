@@ -109,6 +109,10 @@ class ThesisModel:
     def _sticks(strengths: Array, knots: Array) -> Sticks:
         return Sticks(_with_room(strengths, MOST_STICKS), _with_room(knots, MOST_STICKS), np.empty(MOST_STICKS, int))
 
+    def pursue(self, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
+        """Every line uses every input already, so a hint has nothing to add."""
+        return state
+
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         state, n = {name: values.copy() for name, values in state.items()}, len(self.runs.y)
         clusters = Clusters(state["clusters"], _with_room(state["groups"], n), _with_room(state["coefficients"], n))

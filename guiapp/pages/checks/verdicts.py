@@ -7,7 +7,7 @@ from scipy.special import chdtrc
 
 from engine.exploring.refitting import Variant
 from engine.exploring.robustness import moved, reversed_verdicts
-from engine.fitting.checks import doubts
+from engine.fitting.checks import disagreement, doubts
 from engine.result import Checks, OutputResult
 from engine.wording import listed
 from guiapp.findings.numbers import number, percent
@@ -24,7 +24,7 @@ def held_out(checks: Checks, gain_error: float | None) -> Finding:
         f"interval. The log score gains {number(round(checks.log_score_gain, 2))} nats a run{error} over ignoring "
         "the inputs."
     )
-    if doubts(checks.model_copy(update={"direct_mi": ()}), (), (), comparable=False):
+    if doubts(checks):
         return Finding(f"{text} That is too few inside, so the model is probably too sure of itself.", True)
     if checks.log_score_gain < -max(2 * (gain_error or 0), 0.05):
         return Finding(f"{text} A loss means that the model fits the output's shape poorly.", True)
@@ -39,14 +39,11 @@ def _uneven(checks: Checks) -> bool:
     return bool(chdtrc(len(errors) - 1, checks.held_out * np.mean(errors**2)) < 0.001 and abs(errors).max() > 0.5)
 
 
-def against_direct(output: OutputResult, declared: bool) -> Finding:
-    """With `declared` input distributions, the two routes answer different questions."""
+def against_direct(output: OutputResult) -> Finding:
     assert output.checks
-    if declared:
-        return Finding("The model's figures refer to the declared inputs, and the direct ones to the runs as made.")
-    calibrated = output.checks.model_copy(update={"coverage": 1.0})
-    names, mi = [each.name for each in output.inputs], [each.measures["mi"] for each in output.inputs]
-    if found := doubts(calibrated, names, mi, comparable=True):
+    if not output.checks.comparable:
+        return Finding("The model's figures refer to other inputs than were run, and the direct ones to the runs.")
+    if found := disagreement(output.checks, output.inputs, output.design.draws if output.design else output.runs_used):
         return Finding(found[0], True)
     return Finding("No direct estimate contradicts the model, allowing for its noise.")
 

@@ -1,0 +1,1 @@
+"""How a table's runs were laid out: its independent units, its name and its classical estimators."""

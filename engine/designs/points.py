@@ -1,0 +1,112 @@
+"""The distinct points of a design, and the patterns that their values show."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.designs.copies import BEYOND_CHANCE, FEW_LEVELS, gap_contrasts, stepped_blocks
+from engine.designs.labels import crossed, first_rows, group_count, labelled, matching
+from engine.designs.steps import Steps, find_steps, steps_by_chance
+from engine.lazy import lazy
+
+_TIED = 0.3  # share of an input's values that must repeat for copies to be sought
+_NEARLY_ALL = 0.8  # of the combinations, since runs fail
+_CLUSTERING = 100  # times as many equal rows as independent inputs give, which rounded dependent ones may reach
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """In order of first appearance. Everything is worked out on first use."""
+
+    x: Array  # (runs, inputs)
+    labels: Array  # of each row's point
+
+    @lazy
+    def rows(self) -> Array:
+        """Each point's first row."""
+        return first_rows(self.labels)
+
+    @lazy
+    def places(self) -> Array:
+        """Each row's place among the points."""
+        places = np.empty(group_count(self.labels), int)
+        places[self.labels[self.rows]] = np.arange(len(self.rows))
+        return places[self.labels]
+
+    @lazy
+    def values(self) -> list[Array]:
+        return list((self.x if len(self.rows) == len(self.x) else self.x[self.rows]).T)
+
+    @lazy
+    def codes(self) -> dict[int, Array]:
+        """Labels of the values, for the inputs that repeat many of them."""
+        tied = (j for j, values in enumerate(self.values) if np.mean(np.diff(np.sort(values)) == 0) > _TIED)
+        return {j: labelled(self.values[j]) for j in tied}
+
+    @lazy
+    def tied(self) -> list[Array]:
+        """Those labels, if there are several inputs and every one has them."""
+        return list(self.codes.values()) if len(self.codes) == len(self.values) > 1 else []
+
+    @lazy
+    def levels(self) -> list[int]:
+        return [len(np.unique(values)) for values in self.values]
+
+    @lazy
+    def steps(self) -> Steps | None:
+        return find_steps(self.tied) if self.tied else None
+
+    @lazy
+    def stepped(self) -> Array | None:
+        """Each point's block, if points were plainly made by changing one input of another point."""
+        return self.steps and stepped_blocks(self.tied, self.steps, BEYOND_CHANCE * steps_by_chance(self.tied))
+
+    @lazy
+    def base(self) -> Array | None:
+        """The point from which the inputs were varied one at a time, if they were."""
+        at_mode = [labels == np.bincount(labels).argmax() for labels in self.tied]
+        if not at_mode or np.mean(np.sum(at_mode, axis=0) >= len(at_mode) - 1) < 0.9:
+            return None
+        return np.array([values[mode.argmax()] for values, mode in zip(self.values, at_mode, strict=True)])
+
+    @lazy
+    def uneven(self) -> bool:
+        """Whether points recur, in numbers too unequal for a plan with a few failed runs."""
+        sizes = np.bincount(self.places)
+        return bool(sizes.var() > 0.25 * (sizes.mean() - 1) > 0)
+
+    @lazy
+    def may_coincide(self) -> bool:
+        """Whether equal rows look like chance and not replicates: they stand apart, and their values are common."""
+        if not self.uneven or np.count_nonzero(np.diff(self.labels) == 0) > 0.9 * (len(self.x) - len(self.rows)):
+            return False
+        if max(self.levels) <= FEW_LEVELS:
+            return True
+        chance = np.prod([matching(labels[self.places]) for labels in self.tied])
+        return bool(self.tied and matching(self.places) < _CLUSTERING * chance)
+
+    @lazy
+    def factorial(self) -> bool:
+        """Whether nearly every combination of levels occurs, or every two inputs' levels meet equally often."""
+        if not self.tied:
+            return len(self.values) == 1 and len(self.rows) <= max(FEW_LEVELS, len(self.x) / 2)
+        if math.prod(self.levels) <= len(self.rows) / _NEARLY_ALL:
+            return True
+        meetings = (np.bincount(a * group_count(b) + b) for j, a in enumerate(self.tied) for b in self.tied[:j])
+        return max(self.levels) <= FEW_LEVELS and not any(np.ptp(counts) for counts in meetings)
+
+    @lazy
+    def stratified(self) -> bool:
+        """Whether the many-valued inputs are spread far more evenly than random draws are."""
+        contrasts = np.concatenate([[], *(gap_contrasts(v) for j, v in enumerate(self.values) if j not in self.codes)])
+        return bool(len(contrasts) and contrasts.mean() < min(0.42, 0.5 - 1.2 / np.sqrt(len(contrasts))))
+
+    def crosses(self, outer: Array) -> bool:
+        """Whether nearly every one of these groups of points meets every setting of the inputs that it leaves open."""
+        inner = np.zeros(len(outer), int)
+        for codes in map(labelled, self.values):
+            if group_count(crossed(outer, codes)) > group_count(outer):
+                inner = crossed(inner, codes)
+        return group_count(outer) * group_count(inner) <= len(outer) / _NEARLY_ALL

@@ -1,0 +1,137 @@
+"""From the coarse figures of a fit's draws to the final ones."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import ndtri
+
+from engine.arrays import Array, Arrays
+from engine.fitting.rounds import Rounds
+from engine.inputs.tabulated import Levels
+from engine.jobs import Job, Progress, in_parallel
+from engine.measures.posterior.gauge import OVERALL, QUIET, UNCLIPPED
+from engine.measures.posterior.resimulation import Resimulated, measure_runs, pooled_draws, simulated_runs
+from engine.result import Curve
+from engine.wording import listed
+
+_FINE_DRAWS, _SIMULATED_TABLES = 8, 12
+_AT_MOST_ONE = ("first_order", "delta", "hellinger", "ks", "kuiper", "gini_invariant", "dcor", "noise_share")
+_NOTICEABLE = 0.005  # of the variance
+
+
+@dataclass(eq=False)
+class Refined:
+    posterior: Arrays  # by key, (chains, draws, ...); "sets" holds the information of each set
+    curves: list[Curve]  # per input
+    notes: list[str] = field(default_factory=list)
+
+
+def refining(rounds: Rounds) -> Job[Refined]:
+    refined = yield from _integrating(rounds)
+    if rounds.problem.inputs.sampled:
+        yield from _resimulating(rounds, refined)
+    posterior = refined.posterior
+    posterior |= {key: np.minimum(posterior[key], 1) for key in _AT_MOST_ONE if key in posterior}
+    for key in posterior.keys() & {"mi", OVERALL, "total_mi"}:
+        posterior[key] = np.minimum(posterior[key], _most_information(rounds))
+    if "mi_index" in rounds.problem.settings.request.measures:
+        entropy = posterior["entropy"][..., None]
+        posterior["mi_index"] = posterior["mi"] / np.where(entropy > 0, entropy, np.nan)
+    return refined
+
+
+def _progress(rounds: Rounds) -> Progress:
+    return Progress(f"{rounds.problem.sample.output.name}: refining the measures", 1.0)
+
+
+def _integrating(rounds: Rounds) -> Job[Refined]:
+    """Integrate a few draws finely, and correct them all."""
+    chains, gauge, model, names = rounds.fit.chains, rounds.gauge, rounds.problem.model, rounds.problem.sample.names
+    quiet = chains[0].figures[-1]["noise_share"] < QUIET  # then draws differ little, and each costs more
+    kept, count = len(chains[0].draws), _FINE_DRAWS // (2 if quiet else 1)
+    picks = [(n % len(chains), -1 - n * kept // count) for n in range(count)]
+
+    def refine(pick: tuple[int, int]) -> tuple[Arrays, Arrays]:
+        chain, back = chains[pick[0]], pick[1]
+        return gauge.fine(model.law(chain.draws[back]), [pick[0], len(chain.figures) + back], chain.figures[back])
+
+    found = []
+    for each in in_parallel(refine, picks):
+        found.append(each)
+        yield _progress(rounds)
+    coarse, fine = [chains[number].figures[back] for number, back in picks], [figures for figures, _ in found]
+    posterior = gauge.corrected(rounds.fit.coarse_figures(), coarse, fine)
+    posterior["sets"] = posterior["joint"] - posterior["given"]
+    for place, item in enumerate(gauge.sets):
+        if item.kind == "interaction":
+            posterior["sets"][..., place] -= sum(posterior["mi"][..., names.index(name)] for name in item.inputs)
+    means = {key: np.mean([curves[key] for _, curves in found], axis=0) for key in found[0][1]}
+    curves = [
+        Curve(
+            centres=centres.tolist(), distances={key: rows[j, : len(centres)].tolist() for key, rows in means.items()}
+        )
+        for j, centres in enumerate(gauge.centres)
+    ]
+    return Refined(posterior, curves, _clipping(fine, names))
+
+
+def _clipping(fine: list[Arrays], names: tuple[str, ...]) -> list[str]:
+    changes = np.mean([figures["first_order"] - figures[UNCLIPPED] for figures in fine], axis=0)
+    j = int(abs(changes).argmax())
+    text = (
+        "The model puts a little probability far beyond every run. It was pulled in for the measures that depend on "
+        f"the output's units, which moved first-order effects by up to {changes[j]:+.3f} (for {names[j]})."
+    )
+    return [text] * bool(abs(changes[j]) > _NOTICEABLE)
+
+
+def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
+    """Replace the figures that the lumps of a sampled input law inflate. Without noise, that is every input's."""
+    problem, gauge, posterior = rounds.problem, rounds.gauge, refined.posterior
+    names, sampled, seed = problem.sample.names, problem.inputs.sampled, problem.settings.seed
+    telling = np.quantile(posterior["mi"], 0.95, axis=(0, 1)) > problem.grounds.threshold / 3
+    quiet = posterior["noise_share"].mean() < QUIET and telling[list(sampled)].any()
+    wanted = [j for j in np.flatnonzero(telling).tolist() if quiet or j in sampled]
+    affected = {names[j] for j in wanted}
+    sets = {place: item for place, item in enumerate(gauge.sets) if affected & {*item.inputs, *item.given}}
+    if not wanted:
+        return
+
+    def measure(numbered: tuple[int, Arrays]) -> Resimulated:
+        rng, law = np.random.default_rng([seed, numbered[0], 2]), problem.model.law(numbered[1])
+        runs = simulated_runs(law, problem.inputs, problem.sample.representative, rng)
+        return measure_runs(runs, wanted, gauge.measures, sets, int(rng.integers(2**32)))
+
+    tables = []
+    for table in in_parallel(measure, enumerate(rounds.fit.spaced_draws(_SIMULATED_TABLES))):
+        tables.append(table)
+        yield _progress(rounds)
+    rng, measured = np.random.default_rng(seed), [j for j in wanted if all(j in table.measures for table in tables)]
+    for j in measured:
+        scores, refined.curves[j] = _scores(posterior["entropy"].shape, rng), tables[0].curves[j]
+        for key in tables[0].measures[j]:
+            if (draws := pooled_draws([table.measures[j][key] for table in tables], scores)) is not None:
+                posterior[key][..., j] = np.maximum(draws, 0)
+    for place, item in sets.items():
+        draws = pooled_draws([table.sets[place] for table in tables], _scores(posterior["entropy"].shape, rng))
+        if draws is not None:
+            posterior["sets"][..., place] = draws if item.kind == "interaction" else np.maximum(draws, 0)
+    if measured:
+        refined.notes.append(
+            f"Only the runs show how the dependent inputs vary together, so {listed([names[j] for j in measured])} "
+            "were measured on runs that the model simulated again at the same points. The intervals allow for that."
+        )
+
+
+def _scores(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Evenly spread normal scores, in random order."""
+    count = int(np.prod(shape))
+    return ndtri((rng.permutation(count) + 0.5) / count).reshape(shape)
+
+
+def _most_information(rounds: Rounds) -> Array:
+    """Per input, the logarithm of its number of levels, or of the output's if that is less."""
+    problem = rounds.problem
+    levels = [len(law.labels) if isinstance(law, Levels) else np.inf for law in problem.inputs.marginals]
+    discrete = problem.model.law(rounds.fit.draws[-1]).warp.discrete
+    return np.log(np.minimum(levels, len(np.unique(problem.sample.y)) if discrete else np.inf))

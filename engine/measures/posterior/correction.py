@@ -1,0 +1,28 @@
+"""Removing the coarse integration's error from all the draws, as learned from a few that were integrated finely."""
+
+import numpy as np
+
+from engine.arrays import Array
+
+_MOST_RATIO = 2.0  # beyond it the coarse rule has missed something, which is added and not multiplied
+
+
+def shifted(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) -> Array:
+    """For a figure of any sign. `coarse` and `fine` hold the same few draws."""
+    errors = fine - coarse
+    return draws + errors.mean() + errors.std() / np.sqrt(len(errors)) * rng.standard_normal(draws.shape)
+
+
+def rescaled(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) -> Array:
+    """For figures that cannot be negative. An exact zero stays, and the correction's own error widens the rest."""
+    rough, exact = coarse.mean(axis=0), fine.mean(axis=0)
+    # Where the few draws hardly use an input, they say nothing about the others.
+    telling = np.maximum(rough, exact) > 0.01 * draws.max(axis=(0, 1))
+    ratio = np.where(telling, np.minimum(exact / np.maximum(rough, 1e-300), _MOST_RATIO), 1)
+    missed = np.where(telling, exact - ratio * rough, 0) / np.maximum(np.mean(fine > 0, axis=0), 1 / len(fine))
+    errors = (fine - ratio * coarse - missed * (fine > 0)).std(axis=0)
+    # What was missed varies from draw to draw; otherwise only the mean of the errors is in doubt.
+    doubt = np.where(ratio < _MOST_RATIO, errors / np.sqrt(max(len(fine) - 1, 1)), errors)
+    spread = np.minimum(np.where(telling, doubt / np.maximum(exact, 1e-300), 0), 1)
+    added = missed * ((draws > 0) | (fine > 0).all(axis=0))
+    return (ratio * draws + added) * np.exp(spread * rng.standard_normal(draws.shape) - spread**2 / 2)

@@ -1,0 +1,70 @@
+"""Measures for inputs whose joint law is known only by the runs' own points.
+
+Integrating over a few hundred points makes every conditional law lumpy, and lumps count as information. So a few draws
+simulate the runs again at those points, and the direct route's estimators, which have no such bias, measure them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.designs.labels import crossed, labelled
+from engine.inputs.joint import InputDistribution
+from engine.measures.catalogue import Measure
+from engine.measures.direct.interval import UNDEFINED
+from engine.measures.direct.marginal import marginals_of
+from engine.measures.direct.panel import arrange, arrange_each
+from engine.measures.direct.sets import Sets
+from engine.models.law import Law
+from engine.result import Curve, Estimate, SetResult
+from engine.runs.sample import Sample
+
+MOST_RUNS = 20_000
+
+
+class Resimulated(NamedTuple):
+    """By input, for those with enough independent draws; and by place among the sets."""
+
+    measures: dict[int, dict[str, Estimate]]
+    curves: dict[int, Curve]
+    sets: dict[int, Estimate]
+
+
+def simulated_runs(law: Law, inputs: InputDistribution, sample: Sample, rng: np.random.Generator) -> Sample:
+    """The sampled inputs as they were run, the others drawn afresh, and outputs from the law."""
+    rows = sample.design.distinct[:MOST_RUNS]
+    x = inputs.vary(rng).sample(rng.random((len(rows), len(inputs.names))))[0]
+    for j in inputs.sampled:
+        x[:, j] = inputs.as_declared(j, sample.x[rows, j])
+    points = np.zeros(len(rows), int)
+    for values in x.T:
+        points = crossed(points, labelled(values))
+    columns = tuple(replace(column, values=values) for column, values in zip(sample.inputs, x.T, strict=True))
+    return Sample(columns, replace(sample.output, values=law.sample(x, rng)), points)
+
+
+def measure_runs(
+    runs: Sample, wanted: Sequence[int], measures: Sequence[Measure], sets: dict[int, SetResult], seed: int
+) -> Resimulated:
+    rng = np.random.default_rng(seed)
+    points = arrange(runs, rng)
+    panels, found = arrange_each(runs, rng, points), Resimulated({}, {}, {})
+    for j, marginal in marginals_of(panels, measures, rng).items():
+        if j in wanted:
+            x, category = panels[j].x(j), panels[j].is_category(j)
+            found.measures[j], found.curves[j] = marginal.estimates(x, category, rng)[1], marginal.curve(x, category)
+    joint = Sets(points, seed)
+    found.sets.update({place: joint.estimated(item, UNDEFINED).mi for place, item in sets.items()})
+    return found
+
+
+def pooled_draws(estimates: Sequence[Estimate], scores: Array) -> Array | None:
+    """Draws at normal scores. They spread as one table's interval does, or as the tables do if that is more."""
+    values, low, high = np.array([(each.estimate, each.low, each.high) for each in estimates], float).T
+    if not np.isfinite([values, low, high]).all():
+        return None
+    spread = max(np.mean(np.maximum(values - low, high - values)) / 1.96, values.std())
+    return values.mean() + spread * scores
