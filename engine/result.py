@@ -63,7 +63,7 @@ class Checks(Record):
     coverage: float  # share inside their 90% predictive interval
     log_score_gain: float  # nats per run, over ignoring the inputs
     direct_mi: tuple[Estimate, ...]  # per input, by KSG
-    comparable: bool = True  # the runs follow the distribution that the model's measures refer to
+    disputed: tuple[str, ...] | None = None  # inputs where the model contradicts it; None if their inputs' laws differ
 
 
 class DesignResult(Record):
@@ -81,7 +81,7 @@ class OutputResult(Record):
     runs_used: int
     runs_excluded: int
     converged: bool
-    threshold: float  # nats: the request's, scaled down if the output holds under one bit
+    threshold_scale: float = 1.0  # the verdicts use this share of the request's threshold, less for a rare event
     design: DesignResult | None = None
     warnings: tuple[str, ...] = ()  # reasons for doubt, gravest first
     notes: tuple[str, ...] = ()  # facts about the data and the method

@@ -16,15 +16,21 @@ from engine.result import Estimate
 
 class Classical(NamedTuple):
     name: str
-    in_output_units: bool
+    unit: str = ""
 
 
 CLASSICAL = {
-    "saltelli_first_order": Classical("First-order (Saltelli)", False),
-    "jansen_total": Classical("Total (Jansen)", False),
-    "morris_mu": Classical("Morris μ", True),
-    "morris_mu_star": Classical("Morris μ*", True),
-    "morris_sigma": Classical("Morris σ", True),
+    "saltelli_first_order": Classical("First-order (Saltelli)"),
+    "jansen_total": Classical("Total (Jansen)"),
+    "morris_mu": Classical("Morris μ", "output units"),
+    "morris_mu_star": Classical("Morris μ*", "output units"),
+    "morris_sigma": Classical("Morris σ", "output units"),
+}
+CAPTIONS = {
+    "saltelli": "Saltelli's and Jansen's estimates need no model, but are noisier than the first-order effect. "
+    "A total includes interactions, and any noise of the simulator that its runs do not share.",
+    "morris": "Morris's μ* is the mean size of the output's change as an input crosses its range. μ is the mean change "
+    "with its sign, and σ its spread, which curvature, interactions and noise raise.",
 }
 _UNDEFINED = Estimate(estimate=None)
 

@@ -32,8 +32,8 @@ _SENTENCES: dict[Kind, str] = {
     "the inputs, so the measures refer to independent inputs, spread evenly over the ranges that were tried.",
 }
 ONE_AT_A_TIME = (
-    "Runs that vary one input at a time cannot show interactions. The measures suppose that there are none, and no "
-    "input can be called negligible. Run a Latin hypercube to find out."
+    "Runs that vary one input at a time cannot show interactions. So no input can be called negligible, and over the "
+    "whole of their ranges the inputs may rank otherwise. A Latin hypercube would show."
 )
 
 

@@ -12,6 +12,7 @@ from engine.designs.steps import Steps, find_steps, steps_by_chance
 from engine.lazy import lazy
 
 _TIED = 0.3  # share of an input's values that must repeat for copies to be sought
+_EVEN = 0.42  # the mean of `gap_contrasts` is a half for random draws, and 0.3 or less for stratified ones
 _NEARLY_ALL = 0.8  # of the combinations, since runs fail
 _CLUSTERING = 100  # times as many equal rows as independent inputs give, which rounded dependent ones may reach
 
@@ -101,7 +102,7 @@ class Points:
     def stratified(self) -> bool:
         """Whether the many-valued inputs are spread far more evenly than random draws are."""
         contrasts = np.concatenate([[], *(gap_contrasts(v) for j, v in enumerate(self.values) if j not in self.codes)])
-        return bool(len(contrasts) and contrasts.mean() < min(0.42, 0.5 - 1.2 / np.sqrt(len(contrasts))))
+        return bool(len(contrasts) and contrasts.mean() < min(_EVEN, 0.5 - 1.2 / np.sqrt(len(contrasts))))
 
     def crosses(self, outer: Array) -> bool:
         """Whether nearly every one of these groups of points meets every setting of the inputs that it leaves open."""

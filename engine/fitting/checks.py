@@ -1,6 +1,6 @@
 """Whether a fit predicts runs that it has not seen, and agrees with estimates that need no model."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,6 @@ from scipy.special import logsumexp
 
 from engine.arrays import Array
 from engine.designs.labels import group_count, labelled
-from engine.measures.direct.quick import MOST_RUNS
 from engine.models.law import Law
 from engine.result import Checks, Estimate, InputResult
 from engine.runs.sample import Sample
@@ -81,26 +80,28 @@ def doubts(checks: Checks) -> list[str]:
     return found
 
 
-def disagreement(checks: Checks, inputs: Sequence[InputResult], draws: int) -> list[str]:
-    """A sentence if the direct MI, from as few as `draws` independent values, contradicts the model's."""
-    pairs = [(each.name, each.measures["mi"], direct) for each, direct in zip(inputs, checks.direct_mi, strict=True)]
-    missed = [
-        name
-        for name, fitted, direct in pairs
-        if checks.comparable and None not in (fitted.high, direct.low)
-        if _disagree(fitted, direct, checks.log_score_gain, draws)
-    ]
-    text = (
-        f"The model and the direct estimate disagree about {', '.join(missed)}. "
+def disputed(checks: Checks, inputs: Sequence[InputResult], dependent: Container[int]) -> tuple[str, ...]:
+    """The inputs whose direct MI contradicts the model's.
+
+    KSG misses fine structure, so a model that predicts well may find more. That is no excuse for a `dependent` input,
+    whose MI rests on the input distribution too.
+    """
+    gains = (0.0 if j in dependent else checks.log_score_gain for j in range(len(inputs)))
+    found = zip(inputs, checks.direct_mi, gains, strict=True)
+    return tuple(each.name for each, direct, gain in found if _disagree(each.measures["mi"], direct, gain))
+
+
+def dispute(names: Sequence[str]) -> str:
+    return (
+        f"The model and the direct estimate disagree about {', '.join(names)}. "
         "The model may have missed part of the effect: compare with the direct model before relying on it."
     )
-    return [text] * bool(missed)
 
 
-def _disagree(fitted: Estimate, direct: Estimate, gain: float, draws: int) -> bool:
-    """By clearly more than both intervals. A model that predicts well may find more than KSG can resolve."""
-    low, high, floor = fitted.low or 0.0, fitted.high or 0.0, direct.noise_floor or 0.0
-    least, most = direct.low or 0.0, np.inf if direct.high is None else direct.high
-    slack = 0.02 + max(floor, 0.25 * min(most - least, 1))
-    resolved = np.log(min(draws, MOST_RUNS) / 5) / 4  # half of what its neighbourhoods allow at best
-    return least > high + slack or most < (low if gain < low - slack else min(low, resolved)) - slack
+def _disagree(fitted: Estimate, direct: Estimate, gain: float) -> bool:
+    """By clearly more than both intervals."""
+    if fitted.high is None or direct.low is None:
+        return False
+    most = np.inf if direct.high is None else direct.high
+    slack = 0.02 + max(direct.noise_floor or 0.0, 0.25 * min(most - direct.low, 1))
+    return direct.low > fitted.high + slack or max(most, gain) < (fitted.low or 0.0) - slack

@@ -14,7 +14,7 @@ from engine.measures.posterior.resimulation import Resimulated, measure_runs, po
 from engine.result import Curve
 from engine.wording import listed
 
-_FINE_DRAWS, _SIMULATED_TABLES = 8, 12
+_FINE_DRAWS, _SIMULATING_DRAWS, _TABLES_EACH = 8, 6, 4
 _AT_MOST_ONE = ("first_order", "delta", "hellinger", "ks", "kuiper", "gini_invariant", "dcor", "noise_share")
 _NOTICEABLE = 0.005  # of the variance
 
@@ -99,11 +99,11 @@ def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
 
     def measure(numbered: tuple[int, Arrays]) -> Resimulated:
         rng, law = np.random.default_rng([seed, numbered[0], 2]), problem.model.law(numbered[1])
-        runs = simulated_runs(law, problem.inputs, problem.sample.representative, rng)
-        return measure_runs(runs, wanted, gauge.measures, sets, int(rng.integers(2**32)))
+        runs = [simulated_runs(law, problem.inputs, problem.sample.representative, rng) for _ in range(_TABLES_EACH)]
+        return measure_runs(runs, wanted, gauge.measures, sets, rng)
 
     tables = []
-    for table in in_parallel(measure, enumerate(rounds.fit.spaced_draws(_SIMULATED_TABLES))):
+    for table in in_parallel(measure, enumerate(rounds.fit.spaced_draws(_SIMULATING_DRAWS)[:_SIMULATING_DRAWS])):
         tables.append(table)
         yield _progress(rounds)
     rng, measured = np.random.default_rng(seed), [j for j in wanted if all(j in table.measures for table in tables)]
@@ -111,11 +111,11 @@ def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
         scores, refined.curves[j] = _scores(posterior["entropy"].shape, rng), tables[0].curves[j]
         for key in tables[0].measures[j]:
             if (draws := pooled_draws([table.measures[j][key] for table in tables], scores)) is not None:
-                posterior[key][..., j] = np.maximum(draws, 0)
+                posterior[key][..., j] = draws
     for place, item in sets.items():
-        draws = pooled_draws([table.sets[place] for table in tables], _scores(posterior["entropy"].shape, rng))
-        if draws is not None:
-            posterior["sets"][..., place] = draws if item.kind == "interaction" else np.maximum(draws, 0)
+        scores, signed = _scores(posterior["entropy"].shape, rng), item.kind == "interaction"
+        if (draws := pooled_draws([table.sets[place] for table in tables], scores, signed)) is not None:
+            posterior["sets"][..., place] = draws
     if measured:
         refined.notes.append(
             f"Only the runs show how the dependent inputs vary together, so {listed([names[j] for j in measured])} "

@@ -45,22 +45,24 @@ class Summary:
         refined = yield from refining(self._rounds)
         self._fit.posterior = posterior = refined.posterior
         yield Progress(f"{sample.output.name}: checking the fit", 1.0)
-        evidence = self._checks().model_copy(update={"comparable": inputs.as_run})
+        evidence = self._checks()
         structure = structure_left(self._laws[:: max(1, len(self._laws) // _RESIDUAL_DRAWS)], self._problem)
         results = self._inputs(refined.curves, [direct.unbounded for direct in evidence.direct_mi], structure)
         warnings, notes = self._problem.model.remarks(self._fit.draws)
         small = [result.verdict == "negligible" for result in results]
         if verdicts.add_up(np.concatenate(posterior[OVERALL])[:, small], grounds.threshold):
             warnings.append("The negligible inputs matter together: each can be fixed, but not all of them at once.")
-        doubts = checks.doubts(evidence) + checks.disagreement(evidence, results, grounds.design.draws)
-        doubts += grounds.warnings(structure)
+        disputed = checks.disputed(evidence, results, set().union(*inputs.blocks)) if inputs.as_run else None
+        doubts = (
+            checks.doubts(evidence) + ([checks.dispute(disputed)] if disputed else []) + grounds.warnings(structure)
+        )
         return OutputResult(
             name=sample.output.name,
             model=self._settings.model,
             runs_used=len(sample.y),
             runs_excluded=sample.runs_excluded,
             converged=not self._rounds.unsettled.any(),
-            threshold=grounds.threshold,
+            threshold_scale=grounds.capacity.scale,
             design=grounds.design,
             warnings=(*self._unsettled(), *doubts, *warnings, *inputs.warnings, *sample.warnings),
             notes=(*grounds.notes(), *notes, *refined.notes, *self._restarts(), *inputs.notes),
@@ -69,7 +71,7 @@ class Summary:
             entropy=estimate(posterior["entropy"]),
             noise_share=estimate(posterior["noise_share"]),
             unexplained=grounds.names(structure.involved),
-            checks=evidence,
+            checks=evidence.model_copy(update={"disputed": disputed}),
             exclusions=sample.exclusions,
             series=sample.series,
             time=sample.time,

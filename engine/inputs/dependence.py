@@ -77,14 +77,15 @@ class Dependence:
 
     def evidence(self, members: tuple[int, ...], declared: Array) -> Evidence:
         block = np.ix_(members, members)
-        return Evidence(self.correlation[block], self.chances[block], self._count(members), declared[block])
+        return Evidence(self.correlation[block], self.chances[block], self.count(members), declared[block])
 
-    def _count(self, members: tuple[int, ...]) -> int:
+    def count(self, members: tuple[int, ...]) -> int:
+        """The fewest independent pairs of values that any two of these inputs have."""
         return round(self.counts[np.ix_(members, members)].min())
 
     def is_gaussian(self, members: tuple[int, ...]) -> bool:
         """Under a Gaussian copula, what the other members leave unexplained of one is independent of them all."""
-        block, points = np.ix_(members, members), self._count(members)
+        block, points = np.ix_(members, members), self.count(members)
         correlation, scores = self.correlation[block], self.scores[list(members)]
         if self.irregular[block].any() or abs(np.triu(correlation, 1)).max() > 0.9999:
             return False

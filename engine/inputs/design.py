@@ -1,32 +1,32 @@
 """Tables of runs to be made, drawn from declared distributions."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.designs.making import MORRIS_LEVELS, factorial_steps, morris_steps, saltelli_levels
 from engine.errors import InputError
 from engine.inputs.declared import Declared
-from engine.inputs.distribution import declared_distribution
+from engine.inputs.distribution import InputDistribution, declared_distribution
+from engine.inputs.families import Bounded
 from engine.inputs.marginals import Marginal
 from engine.inputs.points import latin_points, sobol_points
-from engine.inputs.tabulated import Categorical
+from engine.inputs.tabulated import Categorical, Levels
 from engine.runs.table import Column, Table
 
-Method = Literal["random", "lhs", "sobol"]
-METHODS: dict[str, Callable[[int, int, np.random.Generator], Array]] = {
-    "random": lambda count, dimensions, rng: rng.random((count, dimensions)),
-    "lhs": latin_points,
-    "sobol": sobol_points,
-}
+Method = Literal["random", "lhs", "sobol", "saltelli", "morris", "factorial"]
+_Maker = Callable[[InputDistribution, int, np.random.Generator], list[Array]]
 _MOST_ROWS = 1_000_000
 
 
 def make_design(declared: Declared, runs: int, method: Method = "lhs", replicates: int = 1, seed: int = 0) -> Table:
     """`runs` design points, each on `replicates` consecutive rows, with the columns run, seed and the inputs.
 
-    Every row has its own seed, which fits a signed 32-bit integer.
+    A Saltelli, Morris or factorial design is the largest that has at most `runs` points. Every row has its own seed,
+    which fits a signed 32-bit integer.
     """
     if method not in METHODS:
         raise InputError(f"There is no design called {method!r}. Choose one of {', '.join(METHODS)}.")
@@ -37,14 +37,76 @@ def make_design(declared: Declared, runs: int, method: Method = "lhs", replicate
     if taken := sorted({"run", "seed"}.intersection(declared.names)):
         raise InputError(f"A design has its own column called {taken[0]!r}. Give that input another name.")
     distribution, rng = declared_distribution(declared), np.random.default_rng(seed)
-    levels = distribution.sample(METHODS[method](runs, len(distribution.names), rng))[1]
+    values = METHODS[method](distribution, runs, rng)
     inputs = [
-        _column(name, law, np.repeat(law.quantile(u), replicates))
-        for name, law, u in zip(distribution.names, distribution.marginals, levels.T, strict=True)
+        _column(name, law, np.repeat(each, replicates))
+        for name, law, each in zip(distribution.names, distribution.marginals, values, strict=True)
     ]
-    rows = runs * replicates
+    rows = len(values[0]) * replicates
     seeds = 1.0 + rng.choice(2**31 - 1, rows, replace=False)
     return Table((Column("run", np.arange(1.0, rows + 1), "id"), Column("seed", seeds, "id"), *inputs))
+
+
+def _quantiles(distribution: InputDistribution, u: Array) -> list[Array]:
+    return [law.quantile(own) for law, own in zip(distribution.marginals, distribution.sample(u)[1].T, strict=True)]
+
+
+def _drawn(points: Callable[[int, int, np.random.Generator], Array]) -> _Maker:
+    return lambda distribution, runs, rng: _quantiles(distribution, points(runs, len(distribution.names), rng))
+
+
+def _saltelli(distribution: InputDistribution, runs: int, rng: np.random.Generator) -> list[Array]:
+    inputs = len(distribution.names)
+    _require("Saltelli", distribution, runs, fewest=4 * (inputs + 2))
+    return _quantiles(distribution, saltelli_levels(sobol_points(runs // (inputs + 2), 2 * inputs, rng)))
+
+
+def _morris(distribution: InputDistribution, runs: int, rng: np.random.Generator) -> list[Array]:
+    inputs = len(distribution.names)
+    _require("Morris", distribution, runs, fewest=4 * (inputs + 1))
+    steps = morris_steps(runs // (inputs + 1), inputs, rng)
+    return [_grid(law, MORRIS_LEVELS)[own] for law, own in zip(distribution.marginals, steps.T, strict=True)]
+
+
+def _factorial(distribution: InputDistribution, runs: int, rng: np.random.Generator) -> list[Array]:
+    """Inputs with a few values take them all, and the rest equally many."""
+    laws = distribution.marginals
+    fixed = {j: law.support[law.masses > 0] for j, law in enumerate(laws) if isinstance(law, Levels)}
+    free, given = len(laws) - len(fixed), math.prod(map(len, fixed.values()))
+    _require("factorial", distribution, runs, fewest=given * 2**free)
+    count = int((runs // given + 0.5) ** (1 / max(free, 1)))
+    grids: Sequence[Array] = [fixed[j] if j in fixed else _grid(law, count) for j, law in enumerate(laws)]
+    return [grid[own] for grid, own in zip(grids, factorial_steps([len(grid) for grid in grids]).T, strict=True)]
+
+
+def _grid(law: Marginal, count: int) -> Array:
+    """Values even in probability: from end to end of a bounded law, else in the middles of equal parts."""
+    if not isinstance(law, Bounded) or law.truncated:
+        return law.quantile((np.arange(count) + 0.5) / count)
+    return np.concatenate([[law.low], law.quantile(np.linspace(0, 1, count)[1:-1]), [law.high]])
+
+
+def _require(name: str, distribution: InputDistribution, runs: int, fewest: int) -> None:
+    if distribution.blocks:
+        first, second, *_ = (distribution.names[j] for j in distribution.blocks[0])
+        raise InputError(
+            f"A {name} design needs independent inputs, but {first} and {second} are joined by correlations. "
+            "Choose a Latin hypercube, or remove the correlations."
+        )
+    if runs < fewest:
+        raise InputError(
+            f"A {name} design of these inputs needs at least {fewest:,} runs. Allow more, or choose a Latin hypercube."
+        )
+
+
+METHODS: dict[str, _Maker] = {
+    "random": _drawn(lambda count, dimensions, rng: rng.random((count, dimensions))),
+    "lhs": _drawn(latin_points),
+    "sobol": _drawn(sobol_points),
+    "saltelli": _saltelli,
+    "morris": _morris,
+    "factorial": _factorial,
+}
 
 
 def _column(name: str, law: Marginal, values: Array) -> Column:

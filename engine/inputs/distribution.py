@@ -9,11 +9,12 @@ from engine.errors import InputError
 from engine.inputs.copula import Copula
 from engine.inputs.declared import Declared
 from engine.inputs.dependence import Dependence, components, mid_levels
-from engine.inputs.joint import InputDistribution
+from engine.inputs.joint import Coupling, InputDistribution, within
 from engine.inputs.marginals import Marginal
 from engine.inputs.matching import could_give, matched, overreach
 from engine.inputs.observed import Observed
 from engine.inputs.recognition import Recognised, over_range, recognise
+from engine.inputs.shares import Shares
 from engine.runs.sample import Sample
 
 __all__ = ["InputDistribution", "declared_distribution", "input_distribution"]
@@ -50,45 +51,52 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
             f"A distribution is declared for {unknown[0]!r}, which is not an input. "
             f"Remove it or correct the name; the inputs are {', '.join(names[:30])}."
         )
-    design = sample.design
-    posteriors, notes, warnings, as_run = [], [], [], design.kind not in ("one_at_a_time", "optimiser")
+    design, stated = sample.design, frozenset(j for j, name in enumerate(names) if name in declared.marginals)
+    posteriors = tuple(
+        Recognised.exactly(matched(declared.marginals[name], everything.inputs[j]))
+        if j in stated
+        else _law_of(sample, j)
+        for j, name in enumerate(names)
+    )
+    laws, rows, notes = tuple(found.law for found in posteriors), design.distinct, []
     if sample is not everything:
         notes.append(f"The {len(everything.y) - len(sample.y):,} proposed runs inform the model, not the inputs' laws.")
-    for j, (column, whole) in enumerate(zip(sample.inputs, everything.inputs, strict=True)):
-        drawn = design.drawn_values(j)
-        if column.name in declared.marginals:
-            found = Recognised.exactly(matched(declared.marginals[column.name], whole))
-            warnings.append(overreach(found.law, whole, len(drawn)))
-            as_run &= not warnings[-1] and could_give(found.law, drawn)
-        elif design.kind == "optimiser":
-            found = over_range(column, recognise(column, column.values[design.opening]).law.logarithmic)
-            notes.append(f"{column.name} was taken to be {found.law.describe()}.")
-        else:
-            found = recognise(column, drawn)
-            evenly = ", from evenly spread runs" if found.stratified else ""
-            notes.append(f"{column.name} was recognised as {found.law.describe()}{evenly}.")
-        posteriors.append(found)
-    laws, rows = tuple(found.law for found in posteriors), design.distinct
-
     if len(rows) > (most := min(_MOST_POINTS, _MOST_VALUES // len(names))):
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
         notes.append(f"Dependence between inputs was judged on {most:,} design points chosen at random.")
     values = np.array([column.values[rows] for column in sample.inputs])
     dependence = Dependence.of(values, laws, design.pair_counts(rows), design.independent)
     couplings = tuple(_couplings(names, values, laws, dependence, declared))
+    laws = within(couplings, laws)
+
+    how = "taken to be" if design.kind == "optimiser" else "recognised as"
+    for j in sorted(set(range(len(names))) - stated):
+        notes.append(
+            f"{names[j]} was {how} {laws[j].describe()}{', from evenly spread runs' * posteriors[j].stratified}."
+        )
     notes += [_describe(coupling, names) for coupling in couplings]
     if not couplings and len(names) > 1:
         notes.append("The inputs are taken to be independent.")
-    warnings.append(_overruled(names, dependence, couplings))
-    as_run &= not warnings[-1] and dependence.could_have(declared.correlation_matrix(names))
-    said = tuple(filter(None, warnings)), tuple(notes)
-    stated = frozenset(j for j, name in enumerate(names) if name in declared.marginals)
-    return InputDistribution(names, laws, couplings, tuple(posteriors), *said, stated, as_run)
+    drawn = {j: design.drawn_values(j) for j in sorted(stated)}
+    doubts = [overreach(laws[j], everything.inputs[j], len(drawn[j])) for j in drawn]
+    warnings = tuple(filter(None, [*doubts, _overruled(names, dependence, couplings)]))
+    as_run = not warnings and design.kind not in ("one_at_a_time", "optimiser")
+    as_run &= all(could_give(laws[j], drawn[j]) for j in drawn) and dependence.could_have(
+        declared.correlation_matrix(names)
+    )
+    return InputDistribution(names, laws, couplings, posteriors, warnings, tuple(notes), stated, as_run)
+
+
+def _law_of(sample: Sample, j: int) -> Recognised:
+    column, design = sample.inputs[j], sample.design
+    if design.kind == "optimiser":
+        return over_range(column, recognise(column, column.values[design.opening]).law.logarithmic)
+    return recognise(column, design.drawn_values(j))
 
 
 def _couplings(
     names: tuple[str, ...], values: Array, laws: Sequence[Marginal], dependence: Dependence, declared: Declared
-) -> Iterator[Copula | Observed]:
+) -> Iterator[Coupling]:
     stated = declared.correlation_matrix(names)
     is_open, correlated = np.isnan(stated), np.nan_to_num(stated) != np.eye(len(names))
     kept = np.zeros_like(is_open)
@@ -98,6 +106,8 @@ def _couplings(
         block = np.ix_(members, members)
         if not is_open[block].any() and not kept[block].any():
             yield Copula(members, stated[block])
+        elif not any(names[j] in declared.names for j in members) and (shares := _shares(members, values, dependence)):
+            yield shares
         elif correlated[block].any() or (not kept[block].any() and dependence.is_gaussian(members)):
             evidence = dependence.evidence(members, stated)
             yield Copula(members, evidence.estimate(), evidence)
@@ -109,10 +119,17 @@ def _couplings(
             yield Observed.of(members, np.array(design), [laws[j] for j in members])
 
 
-def _describe(coupling: Copula | Observed, names: tuple[str, ...]) -> str:
+def _shares(members: tuple[int, ...], values: Array, dependence: Dependence) -> Shares | None:
+    points = np.unique(values[list(members)], axis=1)
+    return Shares.of(members, points) if points.shape[1] < 2 * dependence.count(members) else None
+
+
+def _describe(coupling: Coupling, names: tuple[str, ...]) -> str:
     members = [names[j] for j in coupling.members]
     if isinstance(coupling, Observed):
         return f"{', '.join(members)} depend on each other, and keep the combinations that occur in the runs."
+    if isinstance(coupling, Shares):
+        return f"{', '.join(members)} are shares of a whole of {coupling.whole:.4g}, and follow a Dirichlet law."
     strengths = abs(np.triu(coupling.correlation, 1))
     i, j = np.unravel_index(strengths.argmax(), strengths.shape)
     return (
@@ -121,7 +138,7 @@ def _describe(coupling: Copula | Observed, names: tuple[str, ...]) -> str:
     )
 
 
-def _overruled(names: tuple[str, ...], dependence: Dependence, couplings: Sequence[Copula | Observed]) -> str | None:
+def _overruled(names: tuple[str, ...], dependence: Dependence, couplings: Sequence[Coupling]) -> str | None:
     """A warning if inputs that are dependent in the runs are declared independent."""
     apart = np.triu(dependence.linked, 1)
     for coupling in couplings:

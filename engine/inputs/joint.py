@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from engine.inputs.dependence import mid_levels
 from engine.inputs.marginals import Marginal
 from engine.inputs.observed import Observed
 from engine.inputs.recognition import Recognised
+from engine.inputs.shares import Shares
+
+Coupling: TypeAlias = Copula | Shares | Observed
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +25,7 @@ class InputDistribution:
 
     names: tuple[str, ...]
     marginals: tuple[Marginal, ...]
-    couplings: tuple[Copula | Observed, ...] = ()
+    couplings: tuple[Coupling, ...] = ()
     posteriors: tuple[Recognised, ...] = ()  # one per input, or none if nothing was inferred
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -90,7 +94,8 @@ class InputDistribution:
     def vary(self, rng: np.random.Generator) -> "InputDistribution":
         """A posterior draw of whatever was inferred. `blocks`, `discrete` and `logarithmic` stay as they are."""
         marginals = tuple(posterior.draw(rng) for posterior in self.posteriors) or self.marginals
-        return replace(self, marginals=marginals, couplings=tuple(coupling.vary(rng) for coupling in self.couplings))
+        couplings = tuple(coupling.vary(rng) for coupling in self.couplings)
+        return replace(self, marginals=within(couplings, marginals), couplings=couplings)
 
     def restricted(self, kept: Sequence[int]) -> "InputDistribution":
         """The law of some inputs, in rising order, which must include the whole of any block they touch."""
@@ -107,9 +112,9 @@ class InputDistribution:
         )
 
     def to_declared(self) -> Declared:
-        """This distribution, stated as certain. Blocks on the observed design go on following the runs."""
+        """This distribution, stated as certain. Blocks that no copula describes go on following the runs."""
         names = self.names
-        observed = [tuple(names[j] for j in c.members) for c in self.couplings if isinstance(c, Observed)]
+        observed = [tuple(names[j] for j in c.members) for c in self.couplings if not isinstance(c, Copula)]
         following = set().union(*observed)
         correlations = [
             Correlation(first=names[first], second=names[second], value=copula.correlation[i, j])
@@ -124,5 +129,13 @@ class InputDistribution:
     def _independent(self) -> list[int]:
         return sorted(set(range(len(self.names))).difference(*self.blocks))
 
-    def _laws(self, coupling: Copula | Observed) -> list[Marginal]:
+    def _laws(self, coupling: Coupling) -> list[Marginal]:
         return [self.marginals[j] for j in coupling.members]
+
+
+def within(couplings: Sequence[Coupling], marginals: Sequence[Marginal]) -> tuple[Marginal, ...]:
+    """The marginals, with those that a block's own law implies in their places."""
+    implied = {
+        j: law for c in couplings if isinstance(c, Shares) for j, law in zip(c.members, c.marginals, strict=True)
+    }
+    return tuple(implied.get(j, law) for j, law in enumerate(marginals))

@@ -31,6 +31,7 @@ def interval_chart(
     caption: str,
     *,
     key: str = "mi",
+    scale: float = 1.0,
     threshold: float | None = None,
     width: float = 0.66,
 ) -> Chart:
@@ -56,7 +57,7 @@ def interval_chart(
     if least < 0:
         layers.append(Rule("x", 0, "solid", colour="muted"))
 
-    texts = [", ".join(filter(None, [point(bar.found, key), bar.remark])) for bar in bars]
+    texts = [", ".join(filter(None, [point(bar.found, key, scale), bar.remark])) for bar in bars]
     starts = np.nanmax([values, high, floors, np.full(len(bars), threshold or 0)], axis=0) + 0.015 * most * endless
     layers.append(Labels(starts, positions, texts, colour="ink"))
     left, room = 1.1 * least, _ROOM_PER_LETTER * (np.array([len(text) for text in texts]) + 2)

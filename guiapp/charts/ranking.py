@@ -18,7 +18,7 @@ def ranking_chart(
     output: OutputResult, key: str = "mi", threshold: float | None = None, most: int | None = None
 ) -> Chart:
     """Bars, intervals and verdicts. The request's `threshold` is drawn where the measure is in nats."""
-    inputs = leading(output, most, key)
+    inputs, threshold = leading(output, most, key), threshold and threshold * output.threshold_scale
     bars = []
     for row, each in enumerate(inputs):
         how = " in combination" if threshold and only_in_combination(each, threshold) else ""
@@ -27,8 +27,7 @@ def ranking_chart(
     caption = f"{MEASURES[key].meaning} Whiskers are 95% {kind} intervals."
     if any(bar.found.noise_floor is not None for bar in bars):
         caption += " An input with no effect stays under its noise floor 19 times in 20."
-    if key != "mi":
-        caption += " The verdicts rest on mutual information and the total effect."
+    caption += " The verdicts rest on mutual information and the overall effect."
     return interval_chart(
         f"What shapes {output.name}",
         measure_label(key),
@@ -36,6 +35,7 @@ def ranking_chart(
         bars,
         caption + only_some(len(inputs), len(output.inputs)),
         key=key,
+        scale=output.threshold_scale,
         threshold=threshold if MEASURES[key].unit == "nats" else None,
     )
 

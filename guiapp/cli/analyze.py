@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from engine.study import Settings
     from guiapp.project import Project
 
-_SHOWN = ("mi", "delta", "first_order")
+_SHOWN = ("mi", "overall_mi", "delta", "first_order")
 
 
 def register(commands: argparse._SubParsersAction) -> None:
@@ -139,22 +139,30 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 def _describe(output: OutputResult, settings: Settings) -> str:
     from engine.measures.catalogue import MEASURES
     from guiapp.findings.origins import how_estimated
+    from guiapp.findings.tables import classical_table
 
-    keys = list(dict.fromkeys([*_SHOWN, *settings.request.measures]))
+    keys, digits = list(dict.fromkeys([*_SHOWN, *settings.request.measures])), 5 if output.threshold_scale < 1 else 3
     rows = [["Input", "Verdict", *(MEASURES[key].name for key in keys)]]
-    rows += [[each.name, each.verdict, *(_interval(each.measures[key]) for key in keys)] for each in output.inputs]
+    rows += [[e.name, e.verdict, *(_interval(e.measures[key], digits) for key in keys)] for e in output.inputs]
     runs = f"{output.runs_used:,} runs used, {output.runs_excluded:,} left out"
-    lines = [f"{output.name}: {runs}; {how_estimated(output.model)}"]
+    lines = [
+        f"{output.name}: {runs}; {how_estimated(output.model)}",
+        output.design.description if output.design else "",
+    ]
     lines += [f"Warning: {warning}" for warning in output.warnings]
     notes = [f"{each.name}: {each.note}" for each in output.inputs if each.note]
-    notes += [f"{item.kind.capitalize()} {item.name}: {_interval(item.mi)} nats" for item in output.sets]
-    return "\n".join([*map(printable, lines), "", aligned(rows), *map(printable, notes)])
+    notes += [f"{item.kind.capitalize()} {item.name}: {_interval(item.mi, digits)} nats" for item in output.sets]
+    parts = [*map(printable, lines), "", aligned(rows), *map(printable, notes)]
+    if output.inputs[0].classical:
+        table = classical_table(output)
+        parts += ["", table.title, aligned([table.columns, *table.shown()])]
+    return "\n".join(parts)
 
 
-def _interval(found: Estimate) -> str:
+def _interval(found: Estimate, digits: int) -> str:
     if found.estimate is None:
         return "unbounded" if found.unbounded else "undefined"
-    form = ".3f" if abs(found.estimate) < 1000 else ".3g"
+    form = f".{digits}f" if abs(found.estimate) < 1000 else ".3g"
     return f"{found.estimate:{form}}" + (
         f" ({found.low:{form}} to {found.high:{form}})" if found.high is not None else ""
     )

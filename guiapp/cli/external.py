@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from engine.simulators.external.driver import Completed
 
 FAILURES_SHOWN = 5
+METHODS = ("lhs", "sobol", "random", "saltelli", "morris", "factorial")
 
 
 def register(commands: argparse._SubParsersAction) -> None:
     design = commands.add_parser("design", help="choose input values for your own simulator")
     design.add_argument("distributions", metavar="FILE", help="the inputs' distributions, in TOML")
-    design.add_argument("--runs", type=int, required=True, metavar="N", help="the number of design points")
-    design.add_argument("--method", choices=("lhs", "sobol", "random"), default="lhs", help="(lhs: Latin hypercube)")
+    design.add_argument("--runs", type=int, required=True, metavar="N", help="the number of design points, at most")
+    design.add_argument("--method", choices=METHODS, default="lhs", help="(lhs: Latin hypercube)")
     design.add_argument("--replicates", type=int, default=1, metavar="N", help="runs at each point (1)")
     add_seed_and_out(design)
     design.set_defaults(run=write_design)

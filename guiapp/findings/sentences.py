@@ -69,7 +69,7 @@ def leaders(output: OutputResult, threshold: float) -> list[InputResult]:
 
 
 def _influential_alone(output: OutputResult, threshold: float) -> list[InputResult]:
-    return [each for each in influential(output) if not only_in_combination(each, threshold)]
+    return [each for each in influential(output) if not only_in_combination(each, threshold * output.threshold_scale)]
 
 
 def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
         mi, share = each.measures["mi"], each.measures["first_order"].estimate
         if not mi.unbounded:
             variance = "" if share is None else f", and alone it explains {percent(share)} of the variance"
-            yield f"The mutual information of {each.name} is {interval(mi)} nats{variance}."
+            yield f"The mutual information of {each.name} is {interval(mi, scale=output.threshold_scale)} nats{variance}."
     if first and (others := [each for each in influential(output) if each not in first]):
         yield f"{_say(others, 'also matters', 'also matter')}."
 
@@ -93,7 +93,8 @@ def _ways(output: OutputResult, threshold: float) -> Iterator[str]:
         yield _about(inputs, note)
     if hidden := list(filter(_beyond_the_mean, _influential_alone(output, threshold))):
         yield f"{_say(hidden, 'shapes', 'shape')} the distribution far more than a share of the variance would suggest."
-    pairs = [item for item in output.sets if item.kind == "interaction" and (item.mi.low or 0) > threshold]
+    least = threshold * output.threshold_scale
+    pairs = [item for item in output.sets if item.kind == "interaction" and (item.mi.low or 0) > least]
     if pairs:
         pair = max(pairs, key=lambda item: size(item.mi))
         yield f"The strongest interaction is between {listed(pair.inputs)}: {interval(pair.mi)} nats."
@@ -113,14 +114,18 @@ def _beyond_the_mean(each: InputResult) -> bool:
 
 
 def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
-    unresolved = [each for each in ranked(output) if each.verdict == "unresolved"]
+    threshold *= output.threshold_scale
+    unresolved = [each for each in ranked(output) if each.verdict == "unresolved" and not each.note]  # a note says why
     slight = [each for each in unresolved if (high := each.measures["mi"].high) is not None and high < threshold]
     if doubtful := [each for each in unresolved if each not in slight]:
         yield f"The runs are too few to tell whether {_say(doubtful, 'matters', 'matter')}."
     if slight:
         yield f"{_say(slight, 'tells', 'each tell')} little alone, but an effect in combination is not ruled out."
     if small := [each for each in ranked(output) if each.verdict == "negligible"]:
-        yield f"{_say(small, 'is', 'are each')} negligible: under {number(threshold)} nats, interactions included."
+        yield (
+            f"{_say(small, 'is', 'are each')} negligible: the overall effect, which includes interactions, is under "
+            f"{number(threshold)} nats."
+        )
 
 
 def _noise(output: OutputResult) -> Iterator[str]:
@@ -129,7 +134,8 @@ def _noise(output: OutputResult) -> Iterator[str]:
     if share is not None and not (direct and share > 0.9):
         about = f"{'up to' if direct else 'about'} {percent(share)}"
         amount = about if 0.005 < share < 0.995 else "next to none" if share < 0.5 else "nearly all"
-        yield f"With every input known, {amount} of the variance remains as noise."
+        rest = f"unexplained: not all of it is noise, since it varies with {listed(output.unexplained)}"
+        yield f"With every input known, {amount} of the variance remains {rest if output.unexplained else 'as noise'}."
 
 
 def _names(inputs: Sequence[InputResult]) -> str:

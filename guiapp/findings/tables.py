@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.designs.classical import CAPTIONS, CLASSICAL
 from engine.measures.catalogue import MEASURES
 from engine.result import Estimate, InputResult, Joint, OutputResult
 from engine.wording import listed
@@ -13,17 +14,44 @@ _ENDS = ("95% low", "95% high")
 
 
 def ranking_table(output: OutputResult, key: str = "mi", most: int | None = None) -> Table:
+    """With the overall effect, on which the verdicts rest too."""
+    keys = [each for each in dict.fromkeys([key, "overall_mi"]) if each in measure_keys(output)]
     rows = [
-        (each.name, each.verdict, *_cells(each.measures[key], key), Share(each.rank_probabilities[0]))
+        (
+            each.name,
+            each.verdict,
+            *(cell for key in keys for cell in _cells(each.measures[key], key, output.threshold_scale)),
+            Share(each.rank_probabilities[0]),
+        )
         for each in leading(output, most, key)
     ]
-    return Table("Ranking", ("Input", "Verdict", measure_label(key), *_ENDS, "Chance of first by MI"), rows)
+    columns = [column for key in keys for column in (measure_label(key), *_ENDS)]
+    return Table("Ranking", ("Input", "Verdict", *columns, "Chance of first by MI"), rows)
+
+
+def classical_table(output: OutputResult, most: int | None = None) -> Table:
+    """The design's own estimates beside our first-order effect. The output must have some."""
+    assert output.design
+    keys, columns = list(output.inputs[0].classical), ["Input", "First-order effect"]
+    spans = {key: 3 if any(each.classical[key].low is not None for each in output.inputs) else 1 for key in keys}
+    columns += [column for key in keys for column in (CLASSICAL[key].name, *_ENDS)[: spans[key]]]
+    rows = [
+        (
+            each.name,
+            _cells(each.measures["first_order"], "first_order")[0],
+            *(cell for key in keys for cell in _classical_cells(each.classical[key], key)[: spans[key]]),
+        )
+        for each in leading(output, most)
+    ]
+    return Table(f"Classical estimates for the {output.design.name}", columns, rows, CAPTIONS[output.design.kind])
 
 
 def measures_table(output: OutputResult, most: int | None = None) -> Table:
     """A column per measure, without the intervals."""
-    keys = measure_keys(output)
-    rows = [(e.name, e.verdict, *(_cells(e.measures[key], key)[0] for key in keys)) for e in leading(output, most)]
+    keys, scale = measure_keys(output), output.threshold_scale
+    rows = [
+        (e.name, e.verdict, *(_cells(e.measures[key], key, scale)[0] for key in keys)) for e in leading(output, most)
+    ]
     return Table("All measures", ("Input", "Verdict", *map(measure_label, keys)), rows)
 
 
@@ -34,7 +62,7 @@ def input_table(each: InputResult) -> Table:
 
 
 def estimates_table(outputs: Sequence[OutputResult], joints: Sequence[Joint] = ()) -> Table:
-    """Every estimate, a row each: the inputs' measures, then sets of inputs, then outputs taken together."""
+    """Every estimate, a row each: the inputs' measures, sets of inputs, outputs together, classical ones."""
     found = [
         (output.name, each.name, each.verdict, key, MEASURES[key].unit, estimate)
         for output in outputs
@@ -46,6 +74,12 @@ def estimates_table(outputs: Sequence[OutputResult], joints: Sequence[Joint] = (
     rows = [
         (output, name, verdict, key, unit, *_cells(estimate, key if key in MEASURES else "mi"), *_evidence(estimate))
         for output, name, verdict, key, unit, estimate in (*found, *found_for_sets, *shares)
+    ]
+    rows += [
+        (output.name, each.name, each.verdict, key, CLASSICAL[key].unit, *_classical_cells(one, key), *_evidence(one))
+        for output in outputs
+        for each in ranked(output)
+        for key, one in each.classical.items()
     ]
     columns = ("Output", "Input", "Verdict", "Measure", "Unit", "Estimate", *_ENDS)
     return Table("Measures", (*columns, "Noise floor", "R-hat", "Effective draws", "Monte Carlo error"), rows)
@@ -102,9 +136,16 @@ def _notes(output: OutputResult) -> list[str]:
     return [f"Note: {note}" for note in notes]
 
 
-def _cells(found: Estimate, key: str = "mi") -> tuple[Cell, Cell, Cell]:
-    estimate, low, high = (None if v is None else measured(v, key) for v in (found.estimate, found.low, found.high))
+def _cells(found: Estimate, key: str = "mi", scale: float = 1.0) -> tuple[Cell, Cell, Cell]:
+    estimate, low, high = (
+        None if v is None else measured(v, key, scale) for v in (found.estimate, found.low, found.high)
+    )
     return point(found) if estimate is None else estimate, low, high
+
+
+def _classical_cells(found: Estimate, key: str) -> tuple[Cell, Cell, Cell]:
+    """Rounded as a measure with the same unit is."""
+    return _cells(found, "gini" if CLASSICAL[key].unit else "first_order")
 
 
 def _evidence(found: Estimate) -> tuple[Cell, ...]:

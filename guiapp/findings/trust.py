@@ -15,7 +15,11 @@ def checks_table(output: OutputResult) -> Table:
     assert checks
     chance = 1.96 * math.sqrt(0.9 * 0.1 / checks.held_out)
     rows = [
-        ("Convergence", _convergence(output), f"R-hat under {MOST_RHAT}, unless the chains differ by a trifle"),
+        (
+            "Convergence",
+            _convergence(output),
+            f"R-hat under {MOST_RHAT}, unless the chains agree and hold still to within 0.003",
+        ),
         (
             "Held-out coverage",
             f"{percent(checks.coverage)} of {checks.held_out:,} runs are inside their 90% predictive interval",
@@ -32,7 +36,7 @@ def checks_table(output: OutputResult) -> Table:
 
 def _convergence(output: OutputResult) -> str:
     text = "Converged" if output.converged else "Not converged"
-    watched = [each.measures[key] for each in influential(output) for key in WATCHED]
+    watched = [each.measures[key] for each in influential(output) for key in WATCHED if key in each.measures]
     if figures := [(found.rhat, found.ess) for found in watched if found.rhat and found.ess]:
         rhats, sizes = zip(*figures, strict=True)
         text += f". Influential inputs have R-hat up to {max(rhats):.2f}, and {min(sizes):,.0f} or more effective draws"

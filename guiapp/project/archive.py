@@ -21,10 +21,11 @@ from engine.record import Record
 from engine.result import Result
 from engine.runs import storage as tables
 from engine.study import Settings, Study
+from guiapp.project.migrations import migrate
 from guiapp.project.project import Entry, Project
 from guiapp.project.setups import Setups
 
-FORMAT = 1
+FORMAT = 2
 _DOCUMENT = "project.json"
 _MOST_GROWTH = 2**30  # bytes by which a file may unpack; ours are not compressed, so they do not grow at all
 _DAMAGE = (
@@ -74,7 +75,8 @@ def load(path: str | Path) -> Project:
                     f"{path} has project format {document['format']}, from Stochsense {document.get('version')}. "
                     f"This is Stochsense {__version__}, which reads up to format {FORMAT}: use the newer one."
                 )
-            return _restored(_Document.model_validate(document), _read_arrays(archive))
+            migrate(document, folders := _read_arrays(archive))
+            return _restored(_Document.model_validate(document), folders)
     except InputError:
         raise
     except OSError as error:

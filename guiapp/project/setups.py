@@ -13,8 +13,19 @@ from engine.simulators.ground_motion.settings import GroundMotion
 
 
 class Design(Record):
-    method: Method = Field("lhs", title="Method", description="A Latin hypercube spreads each input evenly.")
-    runs: int = Field(200, ge=1, le=1_000_000, title="Design points", description="Distinct settings of the inputs.")
+    method: Method = Field(
+        "lhs",
+        title="Method",
+        description="A Latin hypercube spreads each input evenly, and tells most for its runs. Saltelli and Morris "
+        "designs add their classical estimates.",
+    )
+    runs: int = Field(
+        200,
+        ge=1,
+        le=1_000_000,
+        title="Design points",
+        description="Distinct settings of the inputs. Saltelli, Morris and factorial designs may use fewer.",
+    )
     replicates: int = Field(1, ge=1, le=10_000, title="Replicates", description="Runs at each point.")
     seed: int = Field(0, ge=0, title="Seed", description="The same seed gives the same design.")
 

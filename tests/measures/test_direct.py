@@ -10,8 +10,8 @@ from engine.jobs import finish
 from engine.measures.catalogue import MEASURES
 from engine.measures.dependence import distance_correlation
 from engine.measures.direct import analysis
-from engine.measures.direct.panel import arrange
 from engine.measures.direct.halves import corrected, deal
+from engine.measures.direct.panel import arrange
 from engine.measures.direct.tables import Tables
 from engine.measures.direct.vector import energy_shares
 from engine.measures.energy import energy_measure, gini_mean_difference

@@ -88,7 +88,7 @@ class _Analysis:
             runs_used=len(self.sample.y),
             runs_excluded=self.sample.runs_excluded,
             converged=True,
-            threshold=threshold,
+            threshold_scale=self.grounds.capacity.scale,
             design=self.grounds.design,
             warnings=(*self.sample.warnings, *self.grounds.warnings(self.structure), *doubts),
             notes=(*self.grounds.notes(), *facts),

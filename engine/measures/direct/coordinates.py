@@ -5,17 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.designs.copies import FEW_LEVELS
+from engine.designs.copies import FEW_LEVELS, gap_contrasts
 from engine.measures.direct.panel import Panel
 from engine.measures.scaling import jittered, uniform_scores
 
 _MOST_LAYERS = 20
+_EVEN = 0.47  # a little under the mean of `gap_contrasts` for random values
 
 
 class Coordinates(NamedTuple):
     points: Array  # (layers, units, columns); one layer may stand for all
     scarcest: int  # units in the smallest group that a neighbourhood must not outgrow
     tied: Array | None = None  # (layers, units): the values before jitter, of a single variable that has ties
+    even: bool = False  # a single variable whose values are spread more evenly than random ones
 
     def regrouped(self, places: Array, layers: int) -> "Coordinates":
         """With these `layers` of units dealt into larger units. `places` is (members, larger units)."""
@@ -25,7 +27,7 @@ class Coordinates(NamedTuple):
             return whole.reshape(-1, *whole.shape[2:])[:_MOST_LAYERS]
 
         scarcest = self.scarcest * places.shape[1] // self.points.shape[1]
-        return Coordinates(dealt(self.points), scarcest, None if self.tied is None else dealt(self.tied))
+        return Coordinates(dealt(self.points), scarcest, None if self.tied is None else dealt(self.tied), self.even)
 
 
 def coordinates(values: Array, rng: np.random.Generator, category: bool = False) -> Coordinates:
@@ -41,7 +43,8 @@ def coordinates(values: Array, rng: np.random.Generator, category: bool = False)
     else:
         placed, scarcest = uniform_scores(layers.T).T, layers.shape[1]
     scarcest = min(scarcest, layers.shape[1] - counts.max())
-    return Coordinates(jittered(placed, rng)[..., None], int(scarcest), placed if counts.max() > 1 else None)
+    even = bool(len(counts) > max(FEW_LEVELS, layers.shape[1] / 2) and gap_contrasts(layers[0]).mean() < _EVEN)
+    return Coordinates(jittered(placed, rng)[..., None], int(scarcest), placed if counts.max() > 1 else None, even)
 
 
 def joined(parts: list[Coordinates]) -> Coordinates:

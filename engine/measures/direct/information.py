@@ -76,14 +76,17 @@ def most_neighbours(*variables: Coordinates) -> int:
 
 def information(*variables: Coordinates) -> Terms:
     """Many neighbours quieten the noise of a weak link; a strong link has fine structure, which needs few."""
-    dimensions = sum(variable.points.shape[2] for variable in variables)
-    at = cache(lambda k: terms_at(k, *variables))
-    wide, narrow = at(most_neighbours(*variables)), at(_FEWEST)
+    dimensions, most = sum(variable.points.shape[2] for variable in variables), most_neighbours(*variables)
+    plain = cache(lambda k: terms_at(k, *variables))
+    evenness = _evenness(plain(most), plain(_FEWEST)) if variables[0].even and dimensions == 2 else 0.0
+
+    def at(k: int) -> Terms:
+        return plain(k)._replace(blur=evenness * _lost_on_a_lattice(k))
+
+    wide, narrow = at(most), at(_FEWEST)
     k = max(_FEWEST, round(wide.k / (1 + 30 * (dimensions - 1) * max(wide.value - wide.reach, 0))))
-    terms: Terms = wide if k > 0.75 * wide.k else at(k)
-    if (
-        narrow.value - 1.5 * narrow.reach > terms.value + terms.reach
-    ):  # structure that only the fewest neighbours resolve
+    terms = wide if k > 0.75 * wide.k else at(k)
+    if narrow.value - 1.5 * narrow.reach > terms.value + terms.reach:  # structure that only the fewest resolve
         terms = narrow
     if terms.value < terms.reach:
         return terms
@@ -94,12 +97,24 @@ def information(*variables: Coordinates) -> Terms:
         return terms
     # The loss grows as the neighbourhood's squared width. Half is put back, and the interval spans none to all of it.
     loss = (terms.value - at(2 * terms.k).value) / (2 ** (2 / dimensions) - 1)
-    return terms._replace(blur=max(loss, 0) / 2)
+    return terms._replace(blur=terms.blur + max(loss, 0) / 2)
 
 
-def _sees_more(fewer: Terms, more: Terms) -> bool:
-    gain = fewer.plus(more, sign=-1)
-    return gain.value > 1.5 * gain.error
+def _sees_more(first: Terms, second: Terms) -> bool:
+    gain = first.plus(second, sign=-1)
+    return gain.value > 2 * gain.error
+
+
+def _lost_on_a_lattice(k: int) -> float:
+    """KSG expects random points. Those that keep apart, as a Sobol sequence's do, lower it by up to this."""
+    return float(np.log(k + 0.5) - digamma(k))
+
+
+def _evenness(wide: Terms, narrow: Terms) -> float:
+    """The share of that loss. Only evenly spread points let more neighbours see more than fewer do."""
+    if wide.k == narrow.k or not _sees_more(wide, narrow):
+        return 0.0
+    return min((wide.value - narrow.value) / (_lost_on_a_lattice(narrow.k) - _lost_on_a_lattice(wide.k)), 1.0)
 
 
 def most_information(values: Array) -> float:

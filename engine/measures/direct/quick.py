@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.measures.direct.coordinates import Coordinates, of_input, of_output
 from engine.measures.direct.determinism import fixes_output
-from engine.measures.direct.information import most_information, most_neighbours, terms_at
+from engine.measures.direct.information import information, most_information, most_neighbours, terms_at
 from engine.measures.direct.interval import UNDEFINED, unbounded, with_floor
 from engine.measures.direct.panel import FEWEST_UNITS, Panel, arrange_each, evenly_spread
 from engine.result import Estimate
@@ -34,10 +34,10 @@ def quick_mi(sample: Sample, seed: int = 0) -> tuple[Estimate, ...]:
             return UNDEFINED
         panel, y = output_on(whole)
         x = of_input(panel, index, rng)
-        k = min(_NEIGHBOURS, most_neighbours(x, y))
-        floor = 2 / np.sqrt(k * panel.units)  # without a link, the estimate's spread is about 1.2/√(k·units)
+        terms = information(x, y) if x.even else terms_at(min(_NEIGHBOURS, most_neighbours(x, y)), x, y)
+        floor = terms.blur + 2 / np.sqrt(terms.k * panel.units)  # an inert input's spread is 1.2/√(k·units)
         most = min(most_information(panel.x(index)), most_information(panel.y))
-        found = with_floor(terms_at(k, x, y).estimate(most), floor)
+        found = with_floor(terms.estimate(most), floor)
         return unbounded(found) if fixes_output(panel, index) else found
 
     return tuple(starmap(estimate, enumerate(arrange_each(evenly_spread(sample), rng))))

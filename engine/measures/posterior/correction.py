@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Array
 
 _MOST_RATIO = 2.0  # beyond it the coarse rule has missed something, which is added and not multiplied
+_LEFT = 0.25  # of the coarse rule's error: the standard error of the fine rule, whose cells are half as wide
 
 
 def shifted(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) -> Array:
@@ -23,6 +24,7 @@ def rescaled(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator)
     errors = (fine - ratio * coarse - missed * (fine > 0)).std(axis=0)
     # What was missed varies from draw to draw; otherwise only the mean of the errors is in doubt.
     doubt = np.where(ratio < _MOST_RATIO, errors / np.sqrt(max(len(fine) - 1, 1)), errors)
+    doubt = np.hypot(doubt, _LEFT * np.minimum(abs(exact - rough), exact / _MOST_RATIO))
     spread = np.minimum(np.where(telling, doubt / np.maximum(exact, 1e-300), 0), 1)
     added = missed * ((draws > 0) | (fine > 0).all(axis=0))
     return (ratio * draws + added) * np.exp(spread * rng.standard_normal(draws.shape) - spread**2 / 2)

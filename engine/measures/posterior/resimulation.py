@@ -6,6 +6,7 @@ simulate the runs again at those points, and the direct route's estimators, whic
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from engine.inputs.joint import InputDistribution
 from engine.measures.catalogue import Measure
 from engine.measures.direct.interval import UNDEFINED
 from engine.measures.direct.marginal import marginals_of
-from engine.measures.direct.panel import arrange, arrange_each
+from engine.measures.direct.panel import Panel, arrange, arrange_each
 from engine.measures.direct.sets import Sets
 from engine.models.law import Law
 from engine.result import Curve, Estimate, SetResult
@@ -47,24 +48,40 @@ def simulated_runs(law: Law, inputs: InputDistribution, sample: Sample, rng: np.
 
 
 def measure_runs(
-    runs: Sample, wanted: Sequence[int], measures: Sequence[Measure], sets: dict[int, SetResult], seed: int
+    tables: Sequence[Sample],
+    wanted: Sequence[int],
+    measures: Sequence[Measure],
+    sets: dict[int, SetResult],
+    rng: np.random.Generator,
 ) -> Resimulated:
-    rng = np.random.default_rng(seed)
-    points = arrange(runs, rng)
-    panels, found = arrange_each(runs, rng, points), Resimulated({}, {}, {})
+    """From several tables of one draw. They are layers of one panel, so that their own noise averages out."""
+    first, found = tables[0], Resimulated({}, {}, {})
+    points, stacked = arrange(first, rng), _stacked(tables)
+    offsets = len(first.y) * np.arange(len(tables))[:, None]
+    layered = cache(lambda panel: Panel(stacked, (panel.runs[:, None] + offsets).reshape(-1, panel.units)))
+    panels = [layered(panel) for panel in arrange_each(first, rng, points)]
     for j, marginal in marginals_of(panels, measures, rng).items():
         if j in wanted:
             x, category = panels[j].x(j), panels[j].is_category(j)
             found.measures[j], found.curves[j] = marginal.estimates(x, category, rng)[1], marginal.curve(x, category)
-    joint = Sets(points, seed)
+    joint = Sets(points, int(rng.integers(2**32)))
     found.sets.update({place: joint.estimated(item, UNDEFINED).mi for place, item in sets.items()})
     return found
 
 
-def pooled_draws(estimates: Sequence[Estimate], scores: Array) -> Array | None:
-    """Draws at normal scores. They spread as one table's interval does, or as the tables do if that is more."""
+def _stacked(tables: Sequence[Sample]) -> Sample:
+    columns = zip(*((*table.inputs, table.output) for table in tables), strict=True)
+    *inputs, output = (replace(same[0], values=np.concatenate([each.values for each in same])) for same in columns)
+    return Sample(tuple(inputs), output, np.arange(len(output.values)))
+
+
+def pooled_draws(estimates: Sequence[Estimate], scores: Array, signed: bool = False) -> Array | None:
+    """Draws at normal scores, by Rubin's rules: the doubt within each estimate adds to that between them."""
     values, low, high = np.array([(each.estimate, each.low, each.high) for each in estimates], float).T
     if not np.isfinite([values, low, high]).all():
         return None
-    spread = max(np.mean(np.maximum(values - low, high - values)) / 1.96, values.std())
-    return values.mean() + spread * scores
+    mean, spread = values.mean(), np.hypot(np.mean(np.maximum(values - low, high - values)) / 1.96, values.std(ddof=1))
+    # Near zero an estimate's error grows as the root of the true value, so more doubt lies above it than below.
+    skew = 0 if signed else spread / (4 * (mean + spread) + 1e-300)
+    draws = mean + spread * (scores + skew * scores**2)
+    return draws if signed else np.maximum(draws, 0)

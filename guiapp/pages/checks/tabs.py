@@ -44,9 +44,8 @@ class DirectTab(ModelTab):
 
     def refresh(self) -> None:
         if self.is_new():
-            declared = bool(self.analysis.study.settings.distributions.names)
-            finding = verdicts.against_direct(self.output, declared)
-            self.verdict.info(finding.text) if declared else _tell(self.verdict, finding)
+            checks, finding = self.output.checks, verdicts.against_direct(self.output)
+            self.verdict.info(finding.text) if checks and checks.disputed is None else _tell(self.verdict, finding)
             self.plot.compute(partial(direct_chart, self.output))
 
 

@@ -7,7 +7,7 @@ from scipy.special import chdtrc
 
 from engine.exploring.refitting import Variant
 from engine.exploring.robustness import moved, reversed_verdicts
-from engine.fitting.checks import disagreement, doubts
+from engine.fitting.checks import dispute, doubts
 from engine.result import Checks, OutputResult
 from engine.wording import listed
 from guiapp.findings.numbers import number, percent
@@ -41,10 +41,10 @@ def _uneven(checks: Checks) -> bool:
 
 def against_direct(output: OutputResult) -> Finding:
     assert output.checks
-    if not output.checks.comparable:
+    if output.checks.disputed is None:
         return Finding("The model's figures refer to other inputs than were run, and the direct ones to the runs.")
-    if found := disagreement(output.checks, output.inputs, output.design.draws if output.design else output.runs_used):
-        return Finding(found[0], True)
+    if output.checks.disputed:
+        return Finding(dispute(output.checks.disputed), True)
     return Finding("No direct estimate contradicts the model, allowing for its noise.")
 
 

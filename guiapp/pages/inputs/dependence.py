@@ -12,6 +12,7 @@ from engine.inputs.declared import Declared
 from engine.inputs.editing import with_correlation, with_observed, without_dependence
 from engine.inputs.joint import InputDistribution
 from engine.inputs.observed import Observed
+from engine.inputs.shares import Shares
 from engine.runs.sample import Sample
 from guiapp.charts.columns import scatter
 from guiapp.charts.laws import dependence_chart
@@ -96,11 +97,13 @@ class DependenceTab(QWidget):
         both_declared = pair <= declared.marginals.keys()
         if isinstance(coupling, Observed):
             state = "They keep the combinations that occur in the runs"
+        elif isinstance(coupling, Shares):
+            state = "They are shares of a whole"
         else:
             state = "They are joined by a Gaussian copula" if matrix[i, j] else "They are independent"
         origin = "as declared" if stated or both_declared else "as recognised from the runs"
         self.state.setText("Choose two different inputs." if i == j else f"{state}, {origin}.")
-        self.value.show_number(None if isinstance(coupling, Observed) or i == j else round(matrix[i, j], 3))
+        self.value.show_number(None if isinstance(coupling, Observed | Shares) or i == j else round(matrix[i, j], 3))
         self.observe.setEnabled(i != j and not isinstance(coupling, Observed))
         self.reset.setEnabled(stated and not both_declared)
         self.banner.clear()

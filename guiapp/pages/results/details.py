@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
+from guiapp.charts.comparison import classical_chart
 from guiapp.charts.posterior import posterior_histograms
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, sets_chart
 from guiapp.findings import tables
@@ -44,6 +45,17 @@ class MeasuresTab(ResultTab):
     def refresh(self) -> None:
         if self.is_new():
             self.plot.compute(partial(measures_chart, self.output))
+
+
+class ClassicalTab(ResultTab):
+    title = "Classical"
+
+    def applies(self) -> bool:
+        return bool(self.output.inputs[0].classical)
+
+    def refresh(self) -> None:
+        if self.is_new():
+            self.plot.compute(partial(classical_chart, self.output, _MOST_PANELS))
 
 
 class SetsTab(ResultTab):
@@ -98,6 +110,7 @@ class TablesTab(ResultTab):
         offered = {
             "Ranking": (True, partial(tables.ranking_table, output)),
             "All measures": (True, partial(tables.measures_table, output)),
+            "Classical estimates": (bool(output.inputs[0].classical), partial(tables.classical_table, output)),
             "Every figure, with intervals": (True, partial(tables.estimates_table, [output])),
             "Interactions and groups": (bool(output.sets), partial(tables.sets_table, [output])),
             "Outputs": (len(result.outputs) > 1, partial(tables.outputs_table, result.outputs)),

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from engine.designs.naming import design_result
 from engine.measures.direct.quick import quick_mi
 from engine.runs.sample import Sample
 from guiapp.charts.chart import Chart, Panels
@@ -11,6 +12,7 @@ from guiapp.charts.columns import by_information, first_ranking, histogram, scat
 from guiapp.pages.controls import NameBox, caption, column, row
 from guiapp.plots import Plot
 from guiapp.window.document import Document
+from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
 
 _PER_PAGE, _RANKED = 6, 8
@@ -29,7 +31,8 @@ class Look(QWidget):
         self._captions = {self.output: caption("Sho&w", self.output), self.inputs: caption("A&gainst", self.inputs)}
         choosers = row(*(part for c, label in self._captions.items() for part in (label, (c, 1))), None)
         self._left = column(self.ranking, self.histogram)
-        self.setLayout(column(choosers, (row((self._left, 2), (self.scatter, 3)), 1)))
+        self.design = Label(style="muted")
+        self.setLayout(column(choosers, self.design, (row((self._left, 2), (self.scatter, 3)), 1)))
 
     def refresh(self) -> None:
         document, sample = self._document, self._document.sample
@@ -53,12 +56,14 @@ class Look(QWidget):
             widget.setVisible(len(names) > 1)
 
     def _say(self, message: str) -> None:
+        self.design.setText("")
         self.ranking.set_message(message)
         self.histogram.set_message("")
         self.scatter.set_message("")
 
-    def _show(self, found: tuple[list[int], Chart, Chart, Panels]) -> None:
-        self._order, ranking, counts, first_page = found
+    def _show(self, found: tuple[str, list[int], Chart, Chart, Panels]) -> None:
+        design, self._order, ranking, counts, first_page = found
+        self.design.setText(design)
         starts, count = range(0, len(self._order), _PER_PAGE), len(self._order)
         self._offer(self.inputs, [f"Inputs ranked {n + 1} to {min(n + _PER_PAGE, count)}" for n in starts])
         self.inputs.setCurrentIndex(0)
@@ -73,10 +78,11 @@ class Look(QWidget):
             self.worker.start(partial(_page, self.sample, self._order, page), self.scatter.set_figure, self._say)
 
 
-def _charts(sample: Sample) -> tuple[list[int], Chart, Chart, Panels]:
+def _charts(sample: Sample) -> tuple[str, list[int], Chart, Chart, Panels]:
     estimates = quick_mi(sample.representative)
     order = by_information(estimates)
     return (
+        design_result(sample.representative.design).description,
         order,
         first_ranking(sample, estimates, _RANKED),
         histogram(sample.representative.output),

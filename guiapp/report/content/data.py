@@ -49,6 +49,8 @@ def _digest(table: runs.Table) -> str:
 
 def facts(analysis: Analysis) -> Iterator[str]:
     table, selection, outputs = analysis.study.table, analysis.study.settings.selection, analysis.result.outputs
+    if design := outputs[0].design:
+        yield f"Design: {design.name}."
     yield from (text for text in table.warnings if text not in outputs[0].warnings)
     yield from (f"Only runs that meet this condition were kept: {condition}" for condition in selection.filters)
     yield from (f"Derived output: {derived.name} = {derived.expression}" for derived in selection.derived)

@@ -10,7 +10,7 @@ from guiapp.charts.ranking import measures_chart, rank_probability_chart, rankin
 from guiapp.findings.order import series, single_outputs
 from guiapp.findings.overview import result_findings
 from guiapp.findings.sentences import output_findings
-from guiapp.findings.tables import input_table, ranking_table
+from guiapp.findings.tables import classical_table, input_table, ranking_table
 from guiapp.report.content.scope import MOST_BARS, MOST_DETAILED, MOST_ROWS, bars_for, left_out, subheading
 from guiapp.report.document import Block, Bullets
 
@@ -56,6 +56,8 @@ def in_full(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
             yield input_table(output.inputs[0])
             continue
         yield ranking_table(output, most=most)
+        if output.inputs[0].classical:
+            yield classical_table(output, most)
         yield from left_out(most, len(output.inputs), "inputs")
         yield measures_chart(output, bars_for(output))
         if len(outputs) == 1:

@@ -36,6 +36,7 @@ def section(analysis: Analysis) -> Iterator[Block]:
         yield _priors_table(getattr(settings, settings.model))
     cited = {*keys, *(topic for topic, applies in topics.items() if applies)}
     cited |= {"sets" for output in outputs if output.sets} | {"joint" for _ in analysis.result.joint}
+    cited |= {key for output in outputs for key in output.inputs[0].classical}
     yield Heading("References", minor=True)
     yield from bullets([item["text"] for item in wording["references"] if cited & set(item["topics"])])
 
