@@ -56,7 +56,7 @@ def analysing_output(
     from engine.fitting.rounds import Rounds
     from engine.fitting.summary import Summary
 
-    rounds = Rounds(Problem(sample, settings, earlier.logarithmic if earlier else None), earlier)
+    rounds = Rounds(Problem(sample, settings, earlier.frame if earlier else None), earlier)
     yield from rounds.run()
     return (yield from Summary(rounds).run()), rounds.fit
 

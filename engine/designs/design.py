@@ -96,6 +96,17 @@ class Design:
         return next((each for each in choices if np.bincount(each).max() <= len(each) / 5), self.points.places)
 
     @lazy
+    def groupings(self) -> list[Array]:
+        """The ways in which runs may share an error: by the one or two kinds of draw, else by block or by point."""
+        kinds: list[Array] = []
+        for labels in self.shared.values():
+            if not any(group_count(labels) == group_count(k) == group_count(crossed(k, labels)) for k in kinds):
+                kinds.append(labels)
+            if len(kinds) > 2 or self.plan:
+                return [self.blocks]
+        return kinds or [self.units]
+
+    @lazy
     def steps(self) -> Steps | None:
         """Pairs of rows that differ in one input only, if the design has any."""
         if self.plan:

@@ -50,5 +50,5 @@ def fitted(analysis: Analysis, output: str) -> Fitted:
     found = _LATEST.get(analysis)
     if not found or found.sample is not sample:
         fit = analysis.fits[output]
-        found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings, fit.logarithmic), fit)
+        found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings, fit.frame), fit)
     return found

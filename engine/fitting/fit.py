@@ -9,6 +9,7 @@ from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
 from engine.jobs import Progress
 from engine.measures.catalogue import MEASURES
+from engine.models.frame import Frame
 
 
 def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
@@ -20,7 +21,7 @@ def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
 class Fit:
     chains: list[Chain]
     order: Array  # the inputs, those that the warm-up found to matter first
-    logarithmic: tuple[bool, ...]  # which inputs the model takes on a log scale
+    frame: Frame
     rounds: int = 0
     posterior: Arrays = field(default_factory=dict)  # by measure key: the final draws (chains, draws, inputs)
     dominant: tuple[int, ...] = ()  # the inputs that the warm-up found to tell nearly everything

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from engine.designs.idle import idle_inputs
 from engine.inputs.distribution import InputDistribution, input_distribution
 from engine.measures.grounds import Grounds
+from engine.models.frame import Frame
 from engine.models.model import Model
 from engine.runs.sample import Sample
 from engine.study import Settings
@@ -14,7 +16,7 @@ from engine.study import Settings
 class Problem:
     sample: Sample
     settings: Settings
-    fixed_scales: tuple[bool, ...] | None = None  # `logarithmic` as an earlier fit had it
+    stored_frame: Frame | None = None  # of an earlier fit
 
     @cached_property
     def inputs(self) -> InputDistribution:
@@ -24,10 +26,12 @@ class Problem:
     def grounds(self) -> Grounds:
         return Grounds(self.sample.representative, self.settings.request.threshold)
 
-    @property
-    def logarithmic(self) -> tuple[bool, ...]:
-        """Which inputs a model takes on a log scale. A stored draw means nothing on another scale."""
-        return self.fixed_scales or tuple(law.logarithmic for law in self.inputs.marginals)
+    @cached_property
+    def frame(self) -> Frame:
+        if self.stored_frame:
+            return self.stored_frame
+        logarithmic = [law.logarithmic for law in self.inputs.marginals]
+        return Frame(logarithmic=logarithmic, idle=tuple(idle_inputs(self.sample.design, self.sample.y)), grouped=True)
 
     @cached_property
     def model(self) -> Model:
@@ -37,7 +41,7 @@ class Problem:
             return ThesisModel(self.sample, self.settings.thesis)
         from engine.models.adaptive.model import AdaptiveModel
 
-        return AdaptiveModel(self.sample, self.settings.adaptive, self.logarithmic)
+        return AdaptiveModel(self.sample, self.settings.adaptive, self.frame)
 
     @property
     def thinning(self) -> int:

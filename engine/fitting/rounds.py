@@ -34,7 +34,7 @@ class Rounds:
             self.fit = replace(earlier, chains=[chain.copy() for chain in earlier.chains])
         else:
             streams = np.random.default_rng(self._settings.seed).spawn(self._settings.sampling.chains)
-            self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)), problem.logarithmic)
+            self.fit = Fit([Chain(rng) for rng in streams], np.arange(len(problem.sample.inputs)), problem.frame)
         self.diagnostics: dict[str, Diagnostics] = {}
         self.unsettled: Array = np.zeros(0, bool)
 

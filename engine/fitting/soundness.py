@@ -22,7 +22,7 @@ def check_analysis(analysis: Analysis) -> None:
     samples = {s.output.name: s for s in select(study.table, study.settings.selection)} if analysis.fits else {}
     for output in outputs:
         if fit := analysis.fits.get(output.name):
-            _check_fit(fit, Problem(samples[output.name], study.settings, fit.logarithmic), output)
+            _check_fit(fit, Problem(samples[output.name], study.settings, fit.frame), output)
 
 
 def _check_result(output: OutputResult) -> None:
@@ -36,7 +36,7 @@ def _check_fit(fit: Fit, problem: Problem, output: OutputResult) -> None:
     inputs, chains = len(problem.sample.inputs), fit.chains
     require(tuple(each.name for each in output.inputs) == problem.sample.names, "inputs")
     require(sorted(fit.order.tolist()) == list(range(inputs)) and set(fit.dominant) <= set(range(inputs)), "order")
-    require(len(fit.logarithmic) == inputs, "scales")
+    require(len(fit.frame.logarithmic) == inputs and set(fit.frame.idle) <= set(range(inputs)), "frame")
     require(1 <= fit.rounds <= _MOST_ROUNDS and len(chains) == problem.settings.sampling.chains, "chains")
     require(0 < len(chains[0].draws) <= len(chains[0].figures) <= len(chains[0].traces), "draws")
     for key in output.inputs[0].measures:

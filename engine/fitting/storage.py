@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Arrays
 from engine.fitting.chain import Chain, resumed
 from engine.fitting.fit import Fit
+from engine.models.frame import Frame
 from engine.models.soundness import require
 from engine.record import Record
 
@@ -16,7 +17,7 @@ from engine.record import Record
 class StoredFit(Record):
     order: tuple[int, ...]
     dominant: tuple[int, ...]
-    logarithmic: tuple[bool, ...]
+    frame: Frame
     rounds: int
     restarts: int
     streams: tuple[dict[str, Any], ...]  # each chain's random generator
@@ -30,7 +31,7 @@ def store(fit: Fit) -> tuple[StoredFit, Arrays]:
     arrays |= _pack("draws", fit.draws) | _pack("figures", [step for chain in chains for step in chain.figures])
     streams = tuple(dict(chain.rng.bit_generator.state) for chain in chains)
     names = tuple(chains[0].traces[0])
-    kept = {name: getattr(fit, name) for name in ("dominant", "logarithmic", "rounds", "restarts")}
+    kept = {name: getattr(fit, name) for name in ("dominant", "frame", "rounds", "restarts")}
     return StoredFit(order=fit.order.tolist(), streams=streams, trace_names=names, **kept), arrays
 
 
@@ -44,7 +45,7 @@ def restore(record: StoredFit, arrays: Arrays) -> Fit:
         own = (rows[number * (size := len(rows) // len(states)) : (number + 1) * size] for rows in (draws, figures))
         chains.append(Chain(resumed(stream), state, steps, *own))
     order, posterior = np.array(record.order), _unpack("posterior", arrays)[0]
-    return Fit(chains, order, record.logarithmic, record.rounds, posterior, record.dominant, record.restarts)
+    return Fit(chains, order, record.frame, record.rounds, posterior, record.dominant, record.restarts)
 
 
 def _pack(part: str, rows: Sequence[Arrays]) -> Arrays:

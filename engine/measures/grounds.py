@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from engine.designs.classical import classical_estimates
+from engine.designs.idle import idle_inputs
 from engine.designs.naming import ONE_AT_A_TIME, design_result
 from engine.lazy import lazy
 from engine.measures.structure import Structure
@@ -40,8 +41,14 @@ class Grounds:
             return [{} for _ in self.sample.inputs]
         return classical_estimates(self.sample.design, self.sample.y)
 
+    @lazy
+    def idle(self) -> dict[int, int]:
+        return idle_inputs(self.sample.design, self.sample.y)
+
     def earned(self, j: int, verdict: Verdict, note: str, structure: Structure) -> tuple[Verdict, str]:
-        """An input's verdict and note, unless it is negligible on evidence that could not have shown otherwise."""
+        """An input's verdict and note, unless it is negligible on evidence that could not have shown an effect."""
+        if j in self.idle and verdict == "negligible":
+            return verdict, "Changed alone, it never changed the output in any pair of runs."
         if verdict == "influential":
             return verdict, note
         if j in structure.involved:

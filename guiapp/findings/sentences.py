@@ -78,7 +78,8 @@ def _sizes(output: OutputResult, threshold: float) -> Iterator[str]:
         mi, share = each.measures["mi"], each.measures["first_order"].estimate
         if not mi.unbounded:
             variance = "" if share is None else f", and alone it explains {percent(share)} of the variance"
-            yield f"The mutual information of {each.name} is {interval(mi, scale=output.threshold_scale)} nats{variance}."
+            amount = interval(mi, scale=output.threshold_scale)
+            yield f"The mutual information of {each.name} is {amount} nats{variance}."
     if first and (others := [each for each in influential(output) if each not in first]):
         yield f"{_say(others, 'also matters', 'also matter')}."
 

@@ -75,7 +75,10 @@ def load(path: str | Path) -> Project:
                     f"{path} has project format {document['format']}, from Stochsense {document.get('version')}. "
                     f"This is Stochsense {__version__}, which reads up to format {FORMAT}: use the newer one."
                 )
-            migrate(document, folders := _read_arrays(archive))
+            folders = _read_arrays(archive)
+            if document["arrays"] != sum(map(len, folders.values())):
+                raise ValueError("arrays are missing")
+            migrate(document, folders)
             return _restored(_Document.model_validate(document), folders)
     except InputError:
         raise
@@ -125,8 +128,6 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
 
 
 def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
-    if document.arrays != sum(map(len, folders.values())):
-        raise ValueError("arrays are missing")
     restored = [tables.restore(record, folders[f"table{number}"]) for number, record in enumerate(document.tables)]
     entries = []
     for number, entry in enumerate(document.entries):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from engine.arrays import Arrays
 from engine.fitting.checks import disputed
 from engine.inputs.declared import Declared
@@ -17,8 +19,7 @@ def migrate(document: dict[str, Any], folders: dict[str, Arrays]) -> None:
                 if output["checks"]:
                     _complete_fit(entry["fits"][output["name"]], output, comparable=not declared.names)
         for arrays in folders.values():
-            for name in arrays.keys() & {"figures/values/effect", "figures/shapes/effect"}:
-                arrays[name.replace("effect", "overall_mi")] = arrays.pop(name)
+            _complete_arrays(arrays)
 
 
 def _complete_fit(fit: dict[str, Any], output: dict[str, Any], comparable: bool) -> None:
@@ -26,6 +27,17 @@ def _complete_fit(fit: dict[str, Any], output: dict[str, Any], comparable: bool)
     result = OutputResult.model_validate(output)
     assert result.checks
     laws = [each.distribution for each in result.inputs]
-    fit["logarithmic"] = [law.startswith(("log-uniform (", "log-normal (")) or "on a log scale)" in law for law in laws]
+    logarithmic = [law.startswith(("log-uniform (", "log-normal (")) or "on a log scale)" in law for law in laws]
+    fit["frame"] = {"logarithmic": logarithmic}
     fit["restarts"] = 0
     output["checks"]["disputed"] = disputed(result.checks, result.inputs, dependent=()) if comparable else None
+
+
+def _complete_arrays(arrays: Arrays) -> None:
+    """The figure behind the verdicts has a name, and the adaptive model has offsets, of which these fits have none."""
+    for name in arrays.keys() & {"figures/values/effect", "figures/shapes/effect"}:
+        arrays[name.replace("effect", "overall_mi")] = arrays.pop(name)
+    if "states/shapes/scalars" in arrays:
+        for part, key, axes in ("states", "offsets", 2), ("states", "offset_scales", 1), ("draws", "offset_scales", 1):
+            arrays[f"{part}/values/{key}"] = np.zeros(0)
+            arrays[f"{part}/shapes/{key}"] = np.zeros((len(arrays[f"{part}/shapes/scalars"]), axes), int)

@@ -159,14 +159,14 @@ def categories_of_unequal_chance(rng):
 def triangle(rng):
     """The second input shares only what it tells of the first: a correlation of −1/2."""
     x = np.column_stack([40 * rng.dirichlet([1, 1, 1], 500)[:, :2], rng.random(500)])
-    return Trap(x, x[:, 0] + noise(rng, x, 1e-3), (0, 1), inert=(2,), first_order={1: 0.25}, mi={1: np.log(2) - 0.5})
+    return Trap(x, x[:, 0] + noise(rng, x, 1e-3), (0, 1), inert=(2,), first_order={1: 0.25}, mi={1: 1 - np.log(2)})
 
 
 @trap
 def ordered_pair(rng):
     x = np.column_stack([np.sort(rng.random((1000, 2)), axis=1), rng.random(1000)])
     y = x[:, 0] + noise(rng, x, 1e-3)
-    return Trap(x, y, (0, 1), inert=(2,), first_order={1: 0.25}, mi={1: np.log(2) - 0.5})
+    return Trap(x, y, (0, 1), inert=(2,), first_order={1: 0.25}, mi={1: 1 - np.log(2)})
 
 
 @trap

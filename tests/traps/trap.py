@@ -40,5 +40,9 @@ class Trap:
                     continue
                 covered = found.low <= truth <= found.high
                 if abs(found.estimate - truth) > (np.inf if covered and direct else TOLERANCE * (1 + 2 * covered)):
-                    faults.append(f"{key} of x{j} is {found.estimate:.3f} ({found.low:.3f} to {found.high:.3f}), not {truth:.3f}")
-        return faults + [f"the design is taken for {output.design.kind}"] * (self.kind not in (None, output.design.kind))
+                    faults.append(
+                        f"{key} of x{j} is {found.estimate:.3f} ({found.low:.3f} to {found.high:.3f}), not {truth:.3f}"
+                    )
+        return faults + [f"the design is taken for {output.design.kind}"] * (
+            self.kind not in (None, output.design.kind)
+        )

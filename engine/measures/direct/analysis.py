@@ -14,6 +14,7 @@ from engine.measures.direct.findings import Alone, Floors, ranks_of
 from engine.measures.direct.interval import (
     PERMUTATIONS,
     UNDEFINED,
+    ZERO,
     noise_floor,
     open_without_noise,
     unbounded,
@@ -158,6 +159,11 @@ class _Analysis:
         measures = alone.with_floors(floors) | totals
         measures["mi_index"] = output.index_of(measures["mi"], self.entropy)
         judged = alone.judged(overall, self.grounds.threshold, self.sample.names)
+        if index in self.grounds.idle:  # the design shows more than any estimator can
+            judged, measures = (
+                ("negligible", ""),
+                {key: ZERO if measures[key].low is not None else UNDEFINED for key in self.keys},
+            )
         verdict, note = self.grounds.earned(index, *judged, self.structure)
         return InputResult(
             name=self.sample.names[index],

@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 from engine.arrays import Array
 from engine.result import Estimate
 
-UNDEFINED = Estimate(estimate=None)
+UNDEFINED, ZERO = Estimate(estimate=None), Estimate(estimate=0, low=0, high=0)
 PERMUTATIONS = 39  # a fortieth value exceeds all but one of them one time in twenty
 _FAINT_NOISE = 0.01  # share of the variance
 

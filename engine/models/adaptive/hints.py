@@ -13,7 +13,7 @@ _MOST_PRODUCTS, _MOST_WINDOWS = 16, 12
 
 def hinted_terms(data: Data, residuals: Array, members: tuple[int, ...]) -> Iterator[Array]:
     """Products of these inputs' functions, and for a single input pairs of ramps, that match the residuals."""
-    if len(members) <= MOST_FACTORS:
+    if len(members) <= MOST_FACTORS and data.basis.functions[list(members)].all():
         scores = (residuals - residuals.mean()) / (residuals.std() or 1)
         yield from _products(data, scores, members)
         if len(members) == 1 and not data.basis.categorical[members[0]] and data.basis.functions[members[0]] > 1:

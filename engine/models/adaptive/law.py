@@ -100,6 +100,8 @@ class AdaptiveLaw(Law):
             positions[j] = self._axes[j].positions(x[:, j])
         parts = draw["scalars"], draw["trend"], draw["links"], draw["components"]
         mixture = Mixture(*surfaces.mixture(*parts, self._basis, positions))
+        if len(shared := draw["offset_scales"]):  # a new run has offsets of its own
+            np.sqrt(mixture.scales**2 + shared @ shared, out=mixture.scales)
         for k, place in enumerate(self._spikes):
             mixture.means[k], mixture.scales[k] = place, _SPIKE_WIDTH / 8
         return mixture

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array, Arrays
+from engine.designs.labels import group_count, labelled
 from engine.models.adaptive import search
 from engine.models.adaptive.basis import Axis, build_basis
 from engine.models.adaptive.kernels.layout import Data, Prior
@@ -14,27 +15,42 @@ from engine.models.adaptive.outcome import read_outcome, tame
 from engine.models.adaptive.priors import AdaptivePriors
 from engine.models.adaptive.sampler import MOST_TERMS, Sampler
 from engine.models.adaptive.warps import Candidates
+from engine.models.frame import Frame
 from engine.runs.sample import Sample
 
 MOST_RUNS, _MOST_VALUES = 100_000, 25_000_000
 _SEARCHED_RUNS, _PURSUED_RUNS = 600, 5000
+_NOTICEABLE = 0.01  # of the variance
 _TREND_MOVES, _FEWER_TREND_MOVES, _MANY_RUNS = 45, 24, 3000
 
 
-def _rows_to_fit(sample: Sample) -> Array:
-    """In random order, so that the first few stand for the rest. Identical replicates are one piece of evidence."""
+def _rows_to_fit(sample: Sample, idle: Sequence[int]) -> Array:
+    """In random order, so that the first few stand for the rest.
+
+    Identical replicates are one piece of evidence, and so are identical runs that differ in `idle` inputs only.
+    """
     _, first, points = np.unique(sample.points, return_index=True, return_inverse=True)
     rows = first if np.array_equal(sample.y, sample.y[first][points]) else np.arange(len(sample.y))
+    if idle:
+        rows = np.unique(np.column_stack([np.delete(sample.x, idle, axis=1), sample.y]), axis=0, return_index=True)[1]
     return np.random.default_rng(0).permutation(rows)[: min(MOST_RUNS, _MOST_VALUES // len(sample.inputs))]
 
 
+def _groups(sample: Sample, rows: Array) -> Array:
+    """(groupings, rows), of the groupings that still put some of these rows together."""
+    groups = [labelled(labels[rows]) for labels in sample.design.groupings]
+    return np.array([labels for labels in groups if group_count(labels) < 0.9 * len(rows)], int).reshape(-1, len(rows))
+
+
 class AdaptiveModel:
-    def __init__(self, sample: Sample, priors: AdaptivePriors, logarithmic: Sequence[bool]) -> None:
-        self._sample, self._priors, self._rows = sample, priors, _rows_to_fit(sample)
+    def __init__(self, sample: Sample, priors: AdaptivePriors, frame: Frame) -> None:
+        self._sample, self._priors, self._rows = sample, priors, _rows_to_fit(sample, frame.idle)
+        self._groups = _groups(sample, self._rows) if frame.grouped else np.zeros((0, len(self._rows)), int)
         columns = [replace(column, values=column.values[self._rows]) for column in sample.inputs]
-        self._axes = [Axis(column, log) for column, log in zip(sample.inputs, logarithmic, strict=True)]
+        self._axes = [Axis(column, log) for column, log in zip(sample.inputs, frame.logarithmic, strict=True)]
         self._positions = np.array([a.positions(c.values) for a, c in zip(self._axes, columns, strict=True)])
         self._basis = build_basis(columns, self._positions)
+        self._basis.functions[list(frame.idle)] = 0  # so that no term can hold them
         self._outcome = read_outcome(tame(sample.y[self._rows]))
         self._warps = Candidates(self._outcome, priors.warp)
         sizes = [len(self._rows)]
@@ -45,12 +61,15 @@ class AdaptiveModel:
     def _sampler(self, rows: Array) -> Sampler:
         outcome, priors = self._outcome, self._priors
         observed = outcome.segments[rows], outcome.fractions[rows], outcome.ties[rows]
-        data = Data(self._basis, self._positions.take(rows, 1), *observed, len(outcome.spikes))
+        data = Data(
+            self._basis, self._positions.take(rows, 1), *observed, len(outcome.spikes), self._groups.take(rows, 1)
+        )
         count = min(1.0, priors.active_inputs / len(self._axes))
         rates = priors.scale_terms, priors.gate_terms, priors.regime_odds
         prior = Prior(priors.trend_terms, count, *rates, float(outcome.rounding**2))
         two_valued = len(outcome.knots) == 1  # the trend alone can then give any chance of either value
-        return Sampler(data, self._warps.on(rows), prior, 1 if two_valued else priors.most_regimes)
+        regimes, groups = 1 if two_valued else priors.most_regimes, int(self._groups.max(initial=-1)) + 1
+        return Sampler(data, self._warps.on(rows), prior, regimes, groups)
 
     def start(self, rng: np.random.Generator) -> Arrays:
         state = search.search(self._samplers[0], self._warps.most_normal(), rng)
@@ -80,9 +99,8 @@ class AdaptiveModel:
     def draw(self, state: Arrays) -> Arrays:
         now = state["scalars"][0]
         sizes = {"scalars": 1, "trend": now["trend_count"], "links": now["link_count"]}
-        return {
-            name: state[name][:size].copy() for name, size in (sizes | {"components": now["component_count"]}).items()
-        }
+        sizes |= {"components": now["component_count"], "offset_scales": None}
+        return {name: state[name][:size].copy() for name, size in sizes.items()}
 
     def law(self, draw: Arrays) -> AdaptiveLaw:
         return AdaptiveLaw(draw, self._axes, self._basis, self._warps.law_warp(draw["scalars"]["warp"][0]))
@@ -100,8 +118,13 @@ class AdaptiveModel:
         if len(self._warps.names) > 1:
             notes.insert(0, f"The output was modelled mostly on {scales[counts.argmax()]}.")
         if len(y) < len(self._sample.y):
-            reason = "distinct" if len(y) == len(set(self._sample.points.tolist())) else "randomly chosen"
+            reason = "distinct" if len(y) < min(MOST_RUNS, _MOST_VALUES // len(self._axes)) else "randomly chosen"
             notes.append(f"The model was fitted to {len(y):,} {reason} runs of the {len(self._sample.y):,}.")
+        if (shared := np.median([draw["offset_scales"] @ draw["offset_scales"] for draw in draws])) > _NOTICEABLE:
+            notes.append(
+                f"Runs that share a draw or a point also share an error that no input explains, of about {shared:.0%} "
+                "of the variance. The model counted it once for each group of such runs."
+            )
         if wild := np.count_nonzero(tame(y) != y):
             warnings.append(
                 f"{wild} wild output(s) were pulled in to the next value. They keep their rank; "

@@ -20,6 +20,7 @@ class Sampler:
     warps: Warps
     prior: Prior
     regimes: int  # the most normal components
+    groups: int = 0  # the most in any grouping, among all the runs
 
     @property
     def runs(self) -> int:
@@ -40,6 +41,8 @@ class Sampler:
             wiggles=np.full(inputs, 0.4),
             assignments=np.zeros(0, int),
             residuals=np.zeros(0),
+            offsets=np.zeros((len(self.data.groups), self.groups)),
+            offset_scales=np.full(len(self.data.groups), np.exp(layout.LOG_OFFSET)),
         )
         return chain._asdict()
 

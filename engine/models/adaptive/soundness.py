@@ -21,11 +21,14 @@ def check_chains(model: Any, states: Sequence[Arrays], draws: Sequence[Arrays]) 
     for state in states:
         check_layout(state, layout)
         require(within(state["input_shares"], 0, 1 + 1e-9) and within(state["wiggles"], 0, 1), "shares")
+        require(np.isfinite(state["offsets"]).all(), "offsets")
     draws = [*draws, *map(model.draw, states)]
     for draw in draws:
         require(draw["scalars"].dtype == blank["scalars"].dtype, "scalars")
         sizes = {name: int(draw["scalars"][0][count]) for name, count in _COUNTS.items()}
-        check_layout(draw, {name: (blank[name].dtype, (size,)) for name, size in (sizes | {"scalars": 1}).items()})
+        sizes |= {"scalars": 1, "offset_scales": len(blank["offset_scales"])}
+        check_layout(draw, {name: (blank[name].dtype, (size,)) for name, size in sizes.items()})
+        require(within(draw["offset_scales"], 1e-100, 1e100), "offsets")
     joined = {name: np.concatenate([draw[name] for draw in draws]) for name in draws[0]}
     for name, rows in joined.items():
         require(all(np.isfinite(rows[f]).all() for f in rows.dtype.names or () if f != "log_likelihood"), name)

@@ -18,15 +18,16 @@ from tests.models.adaptive.twin import prior_state
 
 RUNS = 9
 WARPS = np.array([[-2, -1, -0.3, 0.4, 1, 2], [-3, -1.5, 0, 0.3, 0.5, 0.8], [-0.9, -0.7, -0.5, 0.5, 1.5, 4]])
+GROUPS = np.array([[0, 0, 0, 0, 1, 1, 1, 2, 3], [0, 1, 2, 0, 1, 2, 0, 1, 2]])
 
 
-def small_sampler(spikes):
+def small_sampler(spikes, groupings=0):
     positions = np.array([np.linspace(0, NODES - 1, RUNS), np.arange(RUNS) % 3, np.arange(RUNS) % 2 * (NODES - 1)])
     kinds = "continuous", "category", "discrete"
     basis = build_basis([Column("x", at, kind=kind) for at, kind in zip(positions, kinds, strict=True)], positions)
-    data = Data(basis, positions, np.zeros(RUNS, int), np.zeros(RUNS), np.zeros(RUNS, int), spikes)
+    data = Data(basis, positions, np.zeros(RUNS, int), np.zeros(RUNS), np.zeros(RUNS, int), spikes, GROUPS[:groupings])
     warps = Warps(WARPS, np.zeros(3), np.zeros(3), np.array([0.0, -0.4, 0.3]), np.array([0.5, 0.2, 0.3]))
-    return Sampler(data, warps, Prior(4.0, 1.0, 0.8, 0.6, 1.5, 0.0), regimes=3)
+    return Sampler(data, warps, Prior(4.0, 1.0, 0.8, 0.6, 1.5, 0.0), regimes=3, groups=4 * bool(groupings))
 
 
 def with_fresh_outputs(sampler, state, coarse, rng):
@@ -34,6 +35,7 @@ def with_fresh_outputs(sampler, state, coarse, rng):
     weights, means, scales = surfaces.mixture(*parts, sampler.data.basis, sampler.data.positions)
     chosen = (np.cumsum(weights[:-1], axis=0) < rng.random(RUNS)).sum(axis=0)
     latent = rng.normal(means[chosen, range(RUNS)], scales[chosen, range(RUNS)])
+    latent += np.take_along_axis(state["offsets"], sampler.data.groups, axis=1).sum(axis=0)
     knots = WARPS[state["scalars"]["warp"][0]]
     segments = np.searchsorted(knots[1:-1], latent)
     ties = np.where(chosen < sampler.data.spikes, SPIKE + chosen, np.where(coarse[segments], INTERVAL, EXACT))
@@ -68,12 +70,14 @@ def statistics(state):
         "first input's share": state["input_shares"][0],
         "wiggle": state["wiggles"][0],
         **{name: now[name] for name in ("trend_rate", "log_size", "decay", "ramp_share")},
+        **{f"offset scale {n}": np.log(scale) for n, scale in enumerate(state["offset_scales"])},
+        **{f"offsets {n}": np.tanh(abs(offsets)).sum() for n, offsets in enumerate(state["offsets"])},
     }
 
 
-def drift(spikes, coarse_segments, restarts, fault=lambda sampler: sampler):
+def drift(spikes, coarse_segments, restarts, fault=lambda sampler: sampler, groupings=0):
     """The z-score of each statistic's mean change."""
-    rng, sampler, changes = np.random.default_rng(1), small_sampler(spikes), []
+    rng, sampler, changes = np.random.default_rng(1), small_sampler(spikes, groupings), []
     coarse = np.isin(range(5), coarse_segments)
     while len(changes) < restarts:
         state = prior_state(sampler, rng)
@@ -86,9 +90,13 @@ def drift(spikes, coarse_segments, restarts, fault=lambda sampler: sampler):
     return dict(zip(before, np.mean(changes, axis=0) / np.std(changes, axis=0) * np.sqrt(restarts), strict=True))
 
 
-@pytest.mark.parametrize(("spikes", "coarse_segments"), [(0, []), (1, [0, 2, 4])], ids=["exact", "ties"])
-def test_sweeps_keep_the_prior(spikes, coarse_segments):
-    scores = drift(spikes, coarse_segments, int(os.environ.get("GEWEKE_RESTARTS", 3000)))
+@pytest.mark.parametrize(
+    ("spikes", "coarse_segments", "groupings"),
+    [(0, [], 0), (1, [0, 2, 4], 0), (1, [0], 2)],
+    ids=["exact", "ties", "offsets"],
+)
+def test_sweeps_keep_the_prior(spikes, coarse_segments, groupings):
+    scores = drift(spikes, coarse_segments, int(os.environ.get("GEWEKE_RESTARTS", 3000)), groupings=groupings)
     print({name: round(z, 1) for name, z in scores.items()})
     assert {name: z for name, z in scores.items() if not abs(z) < 4} == {}
 

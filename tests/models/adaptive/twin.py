@@ -98,6 +98,8 @@ def _attempt(sampler, rng):
     now["trend_count"], now["link_count"], now["component_count"] = len(terms["trend"]), len(terms["links"]), count
     now["trend_rate"], now["log_size"], now["decay"], now["noise"] = rate, log_size, decay, noise
     now["ramp_share"], now["order_share"], state["input_shares"], state["wiggles"] = ramp_share, orders, shares, wiggles
+    state["offset_scales"] = np.exp(rng.normal(L.LOG_OFFSET, L.LOG_OFFSET_SD, len(state["offsets"])))
+    state["offsets"] = state["offset_scales"][:, None] * rng.standard_normal(state["offsets"].shape)
     for part, rows in terms.items():
         state[part][: len(rows)] = rows
     for k in range(count):

@@ -52,6 +52,7 @@ TERM_FREEDOM, GATE_FREEDOM = 4.0, 1.0  # Student tails of the coefficients; a ga
 VARIANCE_SHAPE, NOISE_SHAPE, NOISE_RATE = 1.5, 0.2, 0.5
 LOG_SIZE, LOG_SIZE_SD, DECAY, DECAY_SD = -1.0, 1.0, 1.3, 0.6
 ORDER_COUNTS, RAMP_COUNTS, WIGGLE_COUNTS = (2.0, 1.0, 0.3), (0.4, 6.0), (2.0, 3.0)
+LOG_OFFSET, LOG_OFFSET_SD = -5.0, 2.5  # of the offsets' scale: most groups share no error worth the name
 LOG_WIDTHS = (-6.0, -0.7)
 LINK_WIGGLE, LINK_PAIRS = 0.25, 0.12  # the scale and the gates are simpler than the trend
 
@@ -71,6 +72,7 @@ class Data(NamedTuple):
     fractions: Array  # how far along that stretch; redrawn by the sweep for an interval
     ties: Array  # per run: EXACT, INTERVAL or SPIKE + k
     spikes: int
+    groups: Array  # (groupings, runs): runs in one group share an offset
 
 
 class Warps(NamedTuple):
@@ -101,3 +103,5 @@ class Chain(NamedTuple):
     wiggles: Array  # per input, the chance that a factor's degree goes one higher
     assignments: Array  # per run, its component
     residuals: Array  # per run, in units of its standard deviation
+    offsets: Array  # (groupings, groups)
+    offset_scales: Array  # per grouping, the offsets' standard deviation

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.models.adaptive.kernels import components, likelihood, noise, trend
+from engine.models.adaptive.kernels import components, likelihood, noise, offsets, trend
 from engine.models.adaptive.kernels.draws import uniform
 from engine.models.adaptive.kernels.hyper import move_hyperparameters
 from engine.models.adaptive.kernels.layout import INTERVAL, Chain, Data, Generator, Prior, Warps
@@ -25,6 +25,7 @@ def run(data: Data, warps: Warps, prior: Prior, chain: Chain, sweeps: int, trend
         knots = warps.values[now.warp]
         apply_warp(knots, data, latent)
         evaluate(chain.scalars, chain.trend, chain.links, chain.components, data.basis, data.positions, surfaces)
+        offsets.add_offsets(data, chain, surfaces)
         likelihood.all_likelihoods(data, knots, latent, surfaces, chain, prior.floor, likelihoods)
 
         if 5 * intervals > runs:
@@ -38,10 +39,13 @@ def run(data: Data, warps: Warps, prior: Prior, chain: Chain, sweeps: int, trend
         likelihood.draw_latent(data, knots, surfaces, chain, latent, rng)
 
         noise.weigh_runs(data, chain, surfaces.log_scale, weights)
-        trend.set_up(fit, data, chain, weights, latent)
-        trend.move_terms(fit, data, prior, chain, weights, trend_moves, rng)
-        move_warp(fit, data, warps, prior, chain, weights, rng)
+        now.log_likelihood -= offsets.log_occam_factor(data, chain, weights)
+        pool = offsets.new_pooling(data, chain, weights, rng)
+        trend.set_up(fit, pool, data, chain, weights, latent)
+        trend.move_terms(fit, pool, data, prior, chain, weights, trend_moves, rng)
+        move_warp(fit, pool, data, warps, prior, chain, weights, rng)
         trend.draw_trend(fit, data, chain, rng)
+        offsets.draw_offsets(pool, chain, weights, rng)
 
         noise.move_noise(data, prior, chain, surfaces.log_scale, weights, rng)
         move_hyperparameters(data.basis, prior, chain, rng)

@@ -20,6 +20,7 @@ from engine.models.adaptive.kernels.layout import (
     Prior,
     Row,
 )
+from engine.models.adaptive.kernels.offsets import Pooling, whiten
 from engine.models.adaptive.kernels.regression import Regression
 from engine.models.adaptive.kernels.terms import degree, draw_frame, draw_function, is_admissible, multiply
 from engine.numerics.compiler import step
@@ -38,27 +39,30 @@ def _weigh(column: Array, weights: Array, assignments: Array, owner: int) -> Non
 
 
 @step
-def _lay_term(fit: Regression, data: Data, chain: Chain, weights: Array, t: int) -> int:
+def _lay_term(fit: Regression, pool: Pooling, data: Data, chain: Chain, weights: Array, t: int) -> int:
     """Put a term's weighted values and prior precision in its column, and return that."""
     now, term = chain.scalars[0], chain.trend[t]
     c = now.component_count - data.spikes + t
     _weigh(fit.columns[c], weights, chain.assignments, term.owner)
     multiply(term, data.basis, data.positions, fit.columns[c])
+    whiten(pool, weights, fit.columns[c])
     fit.precisions[c] = 1 / (term.spread * trend_sd(term, data.basis, now.log_size, now.decay) ** 2)
     return c
 
 
 @step
-def set_up(fit: Regression, data: Data, chain: Chain, weights: Array, latent: Array) -> None:
+def set_up(fit: Regression, pool: Pooling, data: Data, chain: Chain, weights: Array, latent: Array) -> None:
     now = chain.scalars[0]
     normals = now.component_count - data.spikes
     for i in range(len(latent)):
-        fit.target[i] = weights[i] * latent[i]
+        fit.target[i] = weights[i] * (latent[i] - pool.others[i])
+    whiten(pool, weights, fit.target)
     for c in range(normals):
         _weigh(fit.columns[c], weights, chain.assignments, data.spikes + c)
+        whiten(pool, weights, fit.columns[c])
         fit.precisions[c] = MEAN_SD**-2
     for t in range(now.trend_count):
-        _lay_term(fit, data, chain, weights, t)
+        _lay_term(fit, pool, data, chain, weights, t)
     regression.take_in(fit, normals + now.trend_count)
 
 
@@ -91,7 +95,7 @@ def _vary(term: Row, owner: int, basis: Basis, chain: Chain, rng: Generator) -> 
 
 @step
 def move_terms(
-    fit: Regression, data: Data, prior: Prior, chain: Chain, weights: Array, moves: int, rng: Generator
+    fit: Regression, pool: Pooling, data: Data, prior: Prior, chain: Chain, weights: Array, moves: int, rng: Generator
 ) -> None:
     now, terms = chain.scalars[0], chain.trend
     normals = now.component_count - data.spikes
@@ -104,7 +108,7 @@ def move_terms(
             for f in range(terms[count].order):
                 _redraw_function(terms[count], f, data.basis, chain, rng)
             if is_admissible(terms, count, data.basis):
-                gain = regression.append(fit, _lay_term(fit, data, chain, weights, count))
+                gain = regression.append(fit, _lay_term(fit, pool, data, chain, weights, count))
                 now.trend_count += accept(gain + math.log(rate / (count + 1)), rng)
         elif kind == 1 and count > 0:
             if accept(math.log(count / rate) - regression.worth(fit, normals + old, normals + count), rng):
@@ -115,7 +119,7 @@ def move_terms(
             terms[count] = terms[old]
             _vary(terms[count], owner, data.basis, chain, rng)
             if is_admissible(terms, count, data.basis):
-                gain = regression.append(fit, _lay_term(fit, data, chain, weights, count))
+                gain = regression.append(fit, _lay_term(fit, pool, data, chain, weights, count))
                 if accept(gain - regression.worth(fit, normals + old, normals + count + 1), rng):
                     regression.remove(fit, normals + old, normals + count + 1)
                     terms[old] = terms[count]

@@ -1,4 +1,4 @@
-"""The choice of warp, with the trend's coefficients summed out and the noise rescaled to match."""
+"""The choice of warp, with the trend's coefficients summed out and the noise and offsets rescaled to match."""
 
 import math
 
@@ -9,6 +9,7 @@ from engine.models.adaptive.kernels import regression
 from engine.models.adaptive.kernels.draws import accept, choose, uniform
 from engine.models.adaptive.kernels.layout import Chain, Data, Generator, Prior, Warps
 from engine.models.adaptive.kernels.noise import log_scaling_odds, scale_variances
+from engine.models.adaptive.kernels.offsets import Pooling, log_stretching_odds, stretch_offsets, whiten
 from engine.models.adaptive.kernels.regression import Regression, inner
 from engine.numerics.compiler import step
 
@@ -47,7 +48,7 @@ def _propose(warps: Warps, current: int, rng: Generator) -> tuple[int, float]:
 
 @step
 def move_warp(
-    fit: Regression, data: Data, warps: Warps, prior: Prior, chain: Chain, weights: Array, rng: Generator
+    fit: Regression, pool: Pooling, data: Data, warps: Warps, prior: Prior, chain: Chain, weights: Array, rng: Generator
 ) -> None:
     """Afterwards the regression serves only to draw the coefficients."""
     now = chain.scalars[0]
@@ -58,11 +59,13 @@ def move_warp(
     count, runs = now.component_count - data.spikes + now.trend_count, len(weights)
     target, active = np.empty(runs), 0
     apply_warp(warps.values[new], data, target)
+    growth = math.exp(stretch)
     for i in range(runs):
-        target[i] *= weights[i]
+        target[i] = weights[i] * (target[i] - growth * pool.others[i])
         active += weights[i] > 0
+    whiten(pool, weights, target)
     ratio += warps.log_jacobians[new] - warps.log_jacobians[now.warp] - active * stretch
-    ratio += log_scaling_odds(chain, stretch)
+    ratio += log_scaling_odds(chain, stretch) + log_stretching_odds(chain, stretch)
     ratio -= 0.5 * prior.floor * inner(weights, weights, 0, runs) * math.expm1(-2 * stretch)
     ratio += _evidence(fit, count, target, math.exp(-stretch))
     ratio -= _evidence(fit, count, fit.target, 1.0)
@@ -70,6 +73,7 @@ def move_warp(
         return
     now.warp = new
     scale_variances(chain, stretch)
+    stretch_offsets(chain, stretch)
     _adopt(fit, count, weights, target, math.exp(-stretch))
 
 

@@ -1,0 +1,11 @@
+"""What a model takes from the design and the input distribution."""
+
+from engine.record import Record
+
+
+class Frame(Record):
+    """It is stored with a fit, since a draw means nothing in another frame."""
+
+    logarithmic: tuple[bool, ...]  # per input, whether it enters on a log scale
+    idle: tuple[int, ...] = ()  # the inputs that the runs show to do nothing
+    grouped: bool = False  # whether runs that share a draw or a point may share an error too
