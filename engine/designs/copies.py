@@ -42,7 +42,8 @@ def copied_draws(
     `codes` labels the values of the inputs that have many ties. `blocks` are groups of points known to share draws.
     """
     numeric = {j: labels for j, labels in codes.items() if not categories[j]}
-    draws = {j: found for j in numeric if (found := _own_draws(j, values[j], numeric)) is not None}
+    telling = (j for j in numeric if blocks is None or group_count(codes[j]) > FEW_LEVELS)
+    draws = {j: found for j in telling if (found := _own_draws(j, values[j], numeric)) is not None}
     groupings = [] if blocks is None else [blocks]
     groupings += {group_count(labels): labels for labels in draws.values()}.values()
     if not groupings and len(codes) < len(values):

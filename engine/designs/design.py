@@ -11,7 +11,7 @@ from engine.designs.copies import FEW_LEVELS, copied_draws
 from engine.designs.labels import connected, crossed, effective_count, first_rows, group_count, labelled, links_within
 from engine.designs.plan import Plan, match_plan
 from engine.designs.points import Points
-from engine.designs.steps import Steps
+from engine.designs.steps import Steps, hashed
 from engine.lazy import lazy
 
 Kind = Literal[
@@ -157,6 +157,10 @@ class Design:
     def _stepped(self) -> Array | None:
         if self.plan:
             return self.plan.blocks
+        if 2 < len(tied := list(self.points.codes)) < self.x.shape[1]:  # the other inputs are drawn for every run
+            labels = labelled(np.sum(hashed(list(self.points.codes.values())), axis=0))[self.points.places]
+            inner = Design(Points(self.x[:, tied], labels), tuple(self.categories[j] for j in tied), self.numbers)
+            return None if inner._whole_space else inner._stepped
         return None if self.points.stepped is None else self.points.stepped[self.points.places]
 
     @lazy

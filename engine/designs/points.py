@@ -11,7 +11,7 @@ from engine.designs.labels import crossed, first_rows, group_count, labelled, ma
 from engine.designs.steps import Steps, find_steps, steps_by_chance
 from engine.lazy import lazy
 
-_TIED = 0.3  # share of an input's values that must repeat for copies to be sought
+_DISTINCT = 0.7  # of an input's values; with more, no copies are sought
 _EVEN = 0.42  # the mean of `gap_contrasts` is a half for random draws, and 0.3 or less for stratified ones
 _NEARLY_ALL = 0.8  # of the combinations, since runs fail
 _CLUSTERING = 100  # times as many equal rows as independent inputs give, which rounded dependent ones may reach
@@ -43,7 +43,7 @@ class Points:
     @lazy
     def codes(self) -> dict[int, Array]:
         """Labels of the values, for the inputs that repeat many of them."""
-        tied = (j for j, values in enumerate(self.values) if np.mean(np.diff(np.sort(values)) == 0) > _TIED)
+        tied = (j for j, count in enumerate(self.levels) if count < _DISTINCT * len(self.rows))
         return {j: labelled(self.values[j]) for j in tied}
 
     @lazy

@@ -31,7 +31,7 @@ class Problem:
         if self.stored_frame:
             return self.stored_frame
         logarithmic = [law.logarithmic for law in self.inputs.marginals]
-        return Frame(logarithmic=logarithmic, idle=tuple(idle_inputs(self.sample.design, self.sample.y)), grouped=True)
+        return Frame(logarithmic=logarithmic, idle=tuple(idle_inputs(self.sample.design, self.sample.y)))
 
     @cached_property
     def model(self) -> Model:

@@ -1,4 +1,4 @@
-"""What a model takes from the design and the input distribution."""
+"""What a model takes for granted, beyond its runs and its priors."""
 
 from engine.record import Record
 
@@ -8,4 +8,5 @@ class Frame(Record):
 
     logarithmic: tuple[bool, ...]  # per input, whether it enters on a log scale
     idle: tuple[int, ...] = ()  # the inputs that the runs show to do nothing
-    grouped: bool = False  # whether runs that share a draw or a point may share an error too
+    grouped: bool = True  # whether runs that share a draw or a point may share an error too
+    long_tails: bool = True  # whether a warp such as the logarithm goes on bending beyond the runs

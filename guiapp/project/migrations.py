@@ -28,7 +28,7 @@ def _complete_fit(fit: dict[str, Any], output: dict[str, Any], comparable: bool)
     assert result.checks
     laws = [each.distribution for each in result.inputs]
     logarithmic = [law.startswith(("log-uniform (", "log-normal (")) or "on a log scale)" in law for law in laws]
-    fit["frame"] = {"logarithmic": logarithmic}
+    fit["frame"] = {"logarithmic": logarithmic, "grouped": False, "long_tails": False}
     fit["restarts"] = 0
     output["checks"]["disputed"] = disputed(result.checks, result.inputs, dependent=()) if comparable else None
 

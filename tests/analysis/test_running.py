@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.fitting.chain import Chain
 from engine.fitting.convergence import diagnose, unsettled
 from engine.fitting.fit import Sampled
 from tests.analysis.conftest import BRIEF, base_runs
@@ -21,7 +22,7 @@ def test_a_continued_fit_equals_one_that_never_stopped(model, monkeypatch):
     first = engine.finish(engine.analysing(study(model)))
     continued = engine.finish(engine.analysing(first.study, first))
     assert (first.fits["y"].rounds, continued.fits["y"].rounds) == (1, 2)
-    monkeypatch.setattr("engine.fitting.rounds.unsettled", lambda figures, _: np.ones(3, bool))
+    monkeypatch.setattr("engine.fitting.rounds.unsettled", lambda *_: np.ones(3, bool))
     monkeypatch.setattr("engine.fitting.chain._WORK", 500)  # nor does it matter where the chains pause
     straight = engine.finish(engine.analysing(study(model, most_rounds=2)))
     assert np.array_equal(continued.fits["y"].posterior["mi"], straight.fits["y"].posterior["mi"])
@@ -47,6 +48,35 @@ def test_chains_that_disagree_are_not_converged():
     assert found.mcse[0] == pytest.approx(0.02 / np.sqrt(800), rel=0.15)
     assert np.isnan(found.rhat[2])
     assert unsettled({"mi": draws}, {"mi": found}).tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize(("drift", "settled"), [(0.2, False), (0.002, True)])
+def test_chains_that_drift_together_are_not_converged(drift, settled):
+    draws = 0.2 + np.linspace(0, drift, 128)[:, None] + np.random.default_rng(0).normal(0, 1e-4, (4, 128, 1))
+    assert unsettled({"mi": draws}, {"mi": diagnose(draws)}).tolist() == [not settled]
+
+
+def test_the_figure_behind_the_verdict_must_converge_too():
+    overall = np.random.default_rng(0).normal(0.02, 0.002, (4, 128, 1))
+    overall[0] = 0
+    figures = {"mi": 0 * overall, "overall_mi": overall}
+    assert unsettled(figures, {key: diagnose(draws) for key, draws in figures.items()}).all()
+
+
+def test_a_lagging_chain_is_restarted_in_the_warm_up_only_and_the_result_says_so(monkeypatch):
+    """The first chain is made to lag throughout."""
+    step, moves = Chain.step, []
+
+    def lagging(chain, *arguments, **options):
+        yield from step(chain, *arguments, **options)
+        chain.traces[-1]["Log-likelihood"] -= 1000 * (chain.rng.bit_generator.seed_seq.spawn_key == (0,))
+
+    monkeypatch.setattr(Chain, "step", lagging)
+    monkeypatch.setattr(Chain, "copy", lambda chain, copy=Chain.copy: moves.append(len(chain.traces)) or copy(chain))
+    monkeypatch.setattr("engine.fitting.rounds.unsettled", lambda *_: np.ones(3, bool))
+    analysis = engine.finish(engine.analysing(study("adaptive", most_rounds=2)))
+    assert moves and max(moves) <= analysis.fits["y"].history().warm_up - 12
+    assert any(f"restarted from the best one ({len(moves)} times)" in note for note in analysis.result.outputs[0].notes)
 
 
 def test_every_name_of_the_api_loads():

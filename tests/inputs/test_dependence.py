@@ -10,7 +10,9 @@ from engine.inputs.law import scores_of
 from engine.inputs.observed import Observed
 from engine.inputs.points import sobol_points
 from engine.inputs.tabulated import Discrete
+from tests.designs.layouts import nested
 from tests.inputs.samples import recognised, sample_of
+from tests.traps.random_studies import DESIGNS
 
 CHAIN = np.array([[1, 0.6, 0, 0], [0.6, 1, -0.45, 0], [0, -0.45, 1, 0], [0, 0, 0, 1]])
 STANDARD = Normal(mean=0, sd=1)
@@ -105,15 +107,49 @@ def test_an_exact_function_of_the_fixed_inputs_does_not_move(rng, relation):
 
 def test_a_constraint_keeps_the_observed_design(rng):
     x = rng.random((2000, 2))
-    found = recognised(x[x.sum(1) < 1])
+    found = recognised(x[x.sum(1) < 1] - 5)
     assert isinstance(found.couplings[0], Observed)
     points, levels = found.vary(rng).sample(sobol_points(4096, 2, rng))
-    assert points.sum(1).max() < 1
+    assert points.sum(1).max() < -9
     for j in range(2):
         assert stats.kstest(levels[:, j], "uniform").statistic < 0.02
         assert stats.spearmanr(points[:, j], levels[:, j])[0] > 0.99
     second = found.given([0], points[:300], rng.random((300, 16, 2)))[..., 1]
-    assert stats.kstest((second / (1 - points[:300, :1])).ravel(), "uniform").statistic < 0.06
+    assert stats.kstest(((second + 5) / (-4 - points[:300, :1])).ravel(), "uniform").statistic < 0.06
+
+
+@pytest.mark.parametrize("members", [4, 3], ids=["that fill the whole", "that leave a rest"])
+def test_shares_get_their_dirichlet_law(rng, members):
+    found = recognised(100 * rng.dirichlet([1, 2, 3, 4], 1000)[:, :members])
+    shares = found.couplings[0]
+    assert (shares.whole, *shares.sizes) == pytest.approx([100, 1, 2, 3, 4], rel=0.1)
+    drawn = found.vary(rng)
+    x = drawn.sample(sobol_points(2048, members, rng))[0]
+    assert x.sum(1).max() == pytest.approx(100, abs=1e-6 if members == 4 else 5)
+    assert all(stats.kstest(x[:, j], law.cdf).statistic < 0.02 for j, law in enumerate(drawn.marginals))
+    second = drawn.given([0], x[:1], sobol_points(2048, members, rng))[0, :, 1] / (100 - x[0, 0])
+    assert stats.kstest(second, stats.beta(2, 7).cdf).statistic < 0.05
+
+
+@pytest.mark.parametrize("parts", [4, 12])
+def test_shares_of_another_law_stay_as_observed(rng, parts):
+    """Twelve shares leave every pair nearly uncorrelated."""
+    x = rng.random((300, parts))
+    found = recognised(np.column_stack([(x / x.sum(1, keepdims=True)).round(3), rng.random(300)]))
+    assert found.sampled == set(range(parts))
+
+
+@pytest.mark.parametrize("design", ["saltelli", "morris", "crossed", "nested", "sampler"])
+def test_copied_values_are_no_evidence_of_dependence(rng, design):
+    """Even where a further column leaves a design that has no name."""
+    tables = (np.column_stack([x, rng.random(len(x))]) for x in (DESIGNS[design](rng, 6) for _ in range(15)))
+    assert sum(bool(recognised(x).blocks) for x in tables) <= 1
+
+
+def test_dependence_within_an_outer_loop_is_still_found(rng):
+    outer = rng.multivariate_normal(np.zeros(4), CHAIN, 100)[:, :2]
+    copula = recognised(nested(rng, outer, 10, 1)).couplings[0]
+    assert (copula.members, copula.evidence.points) == ((0, 1), 100)
 
 
 def test_dependent_categories_keep_their_combinations(rng):

@@ -73,11 +73,19 @@ def test_rounding_does_not_hide_a_family():
     assert law_of(np.random.default_rng(0).normal(3, 1, 1000).round(1)).law.family == "normal"
 
 
-def test_level_probabilities_are_equal_unless_the_counts_object():
+def test_level_probabilities_are_certain_only_in_a_planned_design():
     rng = np.random.default_rng(0)
-    assert law_of(np.repeat([1.0, 2, 5], [95, 110, 95])).draw(rng).probabilities is None
-    uneven = law_of(np.repeat([1.0, 2], [240, 60]))
-    assert stats.kstest([uneven.draw(rng).masses[0] for _ in range(300)], stats.beta(240, 60).cdf).pvalue > 0.01
+
+    def first_shares(*counts):
+        found = law_of(np.repeat(np.arange(1.0 * len(counts)), counts))
+        return found.law.masses[0], np.array([found.draw(rng).masses[0] for _ in range(300)])
+
+    assert np.ptp(first_shares(100, 100, 99)[1]) == 0
+    estimate, draws = first_shares(95, 110, 95)
+    assert estimate == pytest.approx(1 / 3) and 0 < draws.std() < 0.01
+    estimate, draws = first_shares(12, 28)
+    assert estimate == pytest.approx(0.3) and draws.std() > 0.06
+    assert stats.kstest(first_shares(240, 60)[1], stats.beta(241, 61).cdf).pvalue > 0.01
 
 
 def test_replicates_count_once():

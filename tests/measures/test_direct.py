@@ -12,6 +12,7 @@ from engine.measures.dependence import distance_correlation
 from engine.measures.direct import analysis
 from engine.measures.direct.halves import corrected, deal
 from engine.measures.direct.panel import arrange
+from engine.measures.direct.quick import quick_mi
 from engine.measures.direct.tables import Tables
 from engine.measures.direct.vector import energy_shares
 from engine.measures.energy import energy_measure, gini_mean_difference
@@ -43,7 +44,7 @@ def test_a_half_samples_table_counts_whole_design_points():
     member, chosen = (design.x(0) > 0.3).astype(int), held[5, fold]
     table, edges = Tables(design, 4).of(member), np.quantile(sample.y, [0, 0.25, 0.5, 0.75, 1])
     for number in (0, 1):
-        y = design.y[:, chosen & (member == number)]
+        y = design.y[:, chosen & (member[0] == number)]
         np.testing.assert_allclose(table.cells[5, number], np.histogram(y, edges)[0] / y.size, rtol=1e-6)
         assert table.means[5, number] == pytest.approx(y.mean())
     assert table.variance[5] == pytest.approx(design.y[:, chosen].var())
@@ -54,7 +55,7 @@ def test_ishigami_population_values(reference, few_permutations):
     x = np.random.default_rng(0).uniform(-np.pi, np.pi, (100_000, 4))
     result = analysed(x, ishigami(x), measures=("gini",))
     names = {"mi": "MI", "ks": "kolmogorov_smirnov", "gini": "gamma", "gini_invariant": "gamma_star"}
-    for key in result.inputs[0].measures:
+    for key in result.inputs[0].measures.keys() - {"overall_mi"}:
         np.testing.assert_allclose(values(result, key), truth[names.get(key, key)]["value"], atol=0.02, err_msg=key)
     assert result.entropy.estimate == pytest.approx(truth["H_Y"]["value"], abs=0.015)
     assert result.noise_share.high < 0.001
@@ -96,6 +97,21 @@ def test_total_effects_among_many_inputs(few_permutations):
     np.testing.assert_allclose(values(result, "total_mi"), np.log1p(slopes**2) / 2, atol=0.07)
 
 
+def test_overall_effects_stay_finite_without_noise(few_permutations):
+    x, slopes = np.random.default_rng(3).standard_normal((3000, 4)), np.array([1, 0.3, 0.1, 0.002])
+    result = analysed(x, x @ slopes)
+    np.testing.assert_allclose(values(result, "overall_mi"), np.log1p(16 * slopes**2 / 1.1) / 2, atol=0.03, rtol=0.1)
+    assert verdicts(result)[:3] == ["influential"] * 3 != verdicts(result)[1:]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_input_tells_no_more_than_its_levels_can(seed, few_permutations):
+    levels, noise = np.arange(200) % 4, np.random.default_rng(seed).standard_normal(200)
+    sample = sample_of(np.c_[levels, noise[::-1]], 100 * levels + noise)
+    for found in analysed(sample.x, sample.y).inputs[0].measures["mi"], quick_mi(sample)[0]:
+        assert 1.3 < found.estimate <= found.high <= np.log(4)
+
+
 def test_total_effects_without_noise_are_unbounded(few_permutations):
     x, _ = base_case()
     result = analysed(x, x[:, 0] + x[:, 1] ** 2, measures=("total_mi",))
@@ -135,7 +151,7 @@ def test_unordered_classes(few_permutations):
     result = analysed(x, classes, classes=True, measures=tuple(MEASURES))
     measures = result.inputs[0].measures
     defined = {key for key, estimate in measures.items() if estimate.estimate is not None}
-    assert defined == {"mi", "mi_index", "total_mi", "delta", "hellinger", "dcor", "hsic"}
+    assert defined == {"mi", "mi_index", "total_mi", "overall_mi", "delta", "hellinger", "dcor", "hsic"}
     assert [measures[key].estimate for key in ("mi", "mi_index", "delta")] == pytest.approx([1.099, 1, 2 / 3], abs=0.05)
     assert [verdict == "influential" for verdict in verdicts(result)] == [True, False, False]
 

@@ -40,7 +40,8 @@ def measured(law, distribution, sets=()):
     gauge = replace(gauge, dominant=np.flatnonzero(gauge.coarse(law, [0])["mi"] > DOMINANT))
     coarse = gauge.coarse(law, [0])
     fine = [gauge.fine(law, [number], coarse)[0] for number in range(8)]
-    return {key: values[0, 0] for key, values in gauge.corrected(stack([[coarse]]), [coarse], fine).items()}
+    draws = gauge.corrected(stack([[coarse] * 2000]), [coarse] * len(fine), fine)
+    return {key: values[0].mean(axis=0) for key, values in draws.items()} | {"draws": draws}
 
 
 def test_cells_match_their_numpy_twin():
@@ -83,7 +84,28 @@ def test_a_gaussian_sum_with_its_groups_and_total_effects(reference):
     assert found["mi"] == pytest.approx([known["MI_first_order"]] * 2 + [0], abs=ACCURACY)
     assert found["total_mi"] == pytest.approx([known["total_effect"]] * 2 + [0], abs=ACCURACY)
     assert found["joint"] - found["given"] == pytest.approx([known["MI_pair"], known["total_effect"]], abs=ACCURACY)
-    assert found["mi"][2] == found["effect"][2] == 0
+    assert found["mi"][2] == found["overall_mi"][2] == 0
+
+
+@pytest.mark.parametrize(("size", "noise"), [(0.04, 0.04), (0.01, 1e-3), (0.3, 1), (1, 0.1)])
+def test_the_overall_effect_reads_the_output_to_a_quarter_of_its_spread(size, noise):
+    law = Known([1, 1, 1], lambda x: [(1, x[0] + x[1] + size * x[2], noise)])
+    found = measured(law, inputs(*[STANDARD] * 3))["overall_mi"][2]
+    assert found == pytest.approx(0.5 * np.log1p(size**2 / (noise**2 + (2 + size**2 + noise**2) / 16)), rel=0.06)
+
+
+def test_a_narrow_peak_between_the_usual_nodes_is_measured():
+    law = Known([1, 1], lambda x: [(1, x[0] + 4 * (abs(x[1] - 0.5) < 0.01), 0.1)])
+    peak = 16 * 0.02 * 0.98
+    found = measured(law, inputs(*[Uniform(low=0, high=1)] * 2))["first_order"][1]
+    assert found == pytest.approx(peak / (peak + 1 / 12 + 0.01), abs=0.02)
+
+
+def test_what_the_cells_miss_is_in_the_interval():
+    """The output's density has steps, which cells blur."""
+    found = measured(Known([1, 1], lambda x: [(1, 2 * x[0] + x[1], 1e-3)]), inputs(*[Uniform(low=0, high=1)] * 2))
+    low, high = np.quantile(found["draws"]["mi"][0, :, 1], [0.025, 0.975])
+    assert 0.22 < low < found["mi"][1] < 0.25 < high < 0.27
 
 
 def test_an_unused_input_carries_the_information_of_its_partner():

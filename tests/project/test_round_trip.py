@@ -13,6 +13,7 @@ from engine.analysis import analysing
 from engine.api import analyze
 from engine.errors import InputError
 from engine.exploring.fitted import fitted
+from engine.fitting.problem import Problem
 from engine.fitting.rounds import Rounds
 from engine.jobs import finish
 from guiapp.project import Project, archive, load, save
@@ -76,6 +77,20 @@ def test_a_stored_file_of_each_format_opens(number):
         chain, gauge = model.fit.chains[0], Rounds(model.problem, model.fit).gauge
         again = gauge.coarse(model.problem.model.law(chain.draws[0]), [0, 0])
         assert again["mi"] == pytest.approx(chain.figures[0]["mi"], abs=0.003)
+
+
+def test_a_format_1_fit_keeps_its_meaning_where_the_inputs_are_now_recognised_otherwise(tmp_path):
+    """A Saltelli design. The numbers are those that the release which wrote the file gave."""
+    analysis = load(Path(__file__).with_name("format-1-saltelli.stochsense")).entries[0].analysis
+    model = fitted(analysis, "y")
+    assert model.problem.frame != Problem(model.sample, analysis.study.settings).frame
+    chances = np.mean([law.cdf(model.sample.x[:3], model.sample.y[:3, None] + 0.1) for law in model.laws], axis=0)
+    assert chances.ravel() == pytest.approx([0.60458, 0.57132, 0.18206], abs=1e-4)
+    write_report(analysis, tmp_path / "report.html")
+    continued = finish(analysing(analysis.study, analysis))
+    assert continued.result.outputs[0].design.kind == "saltelli"
+    assert continued.result.outputs[0].inputs[2].measures["first_order"].estimate < 0.02
+    assert reopened(Project().with_analysis(continued), tmp_path).entries[0].analysis.result == continued.result
 
 
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -61,8 +61,25 @@ def test_warnings_come_first_and_every_input_is_accounted_for():
     inputs = [given("a", 0.5, first=1), given("b", 0.1), given("c", 0.02, "unresolved"), given("d", 0, "negligible")]
     findings = output_findings(made_output(*inputs, warnings=["Beware."]), 0.02)
     assert [finding.warning for finding in findings] == [True] + [False] * (len(findings) - 1)
-    for part in ("0.500 (0.400 to 0.600) nats", "b also matters", "whether c matters", "d is negligible: under 0.02"):
+    for part in (
+        "0.500 (0.400 to 0.600) nats",
+        "b also matters",
+        "whether c matters",
+        "d is negligible",
+        "is under 0.02 nats",
+    ):
         assert part in said(findings)
+
+
+def test_a_rare_event_is_worded_on_its_own_scale():
+    output = made_output(given("a", 0.0012, first=1), given("b", 0, "negligible"), threshold_scale=0.02)
+    text = said(output_findings(output, 0.01))
+    assert "a is the only input" in text and "0.00120 (0.00096 to 0.00144)" in text and "under 0.0002 nats" in text
+
+
+def test_a_remainder_with_structure_is_not_called_noise():
+    output = made_output(given("a", 0.5, first=1), noise_share=Estimate(estimate=0.4), unexplained=["a"])
+    assert "40% of the variance remains unexplained" in said(output_findings(output, 0.01))
 
 
 def test_an_effect_that_the_variance_misses_is_pointed_out():

@@ -7,6 +7,7 @@ import pytest
 
 from engine import analyze
 from engine.exploring.refitting import Variant
+from engine.fitting.checks import disputed
 from engine.result import Checks, Estimate
 from guiapp.charts.chart import Line
 from guiapp.pages.checks import verdicts
@@ -81,8 +82,9 @@ def test_disagreements_name_the_input(with_analysis, tab):
     large = Estimate(estimate=2, low=1.9, high=2.1)
     inputs = *own.inputs[:3], own.inputs[3].changed({"measures": {"mi": large}})
     other = own.changed({"inputs": inputs, "checks": {"direct_mi": (*own.checks.direct_mi[:3], large)}})
+    contradicted = own.changed({"checks": {"disputed": disputed(other.checks, own.inputs, dependent=())}})
     for finding in (
-        verdicts.against_direct(own.changed({"checks": other.checks}), declared=False),
+        verdicts.against_direct(contradicted),
         verdicts.other_priors(own, [Variant("Another seed", own), Variant("Richer trend", other)]),
         verdicts.fewer_runs(own, [Variant("100 runs", other)]),
     ):

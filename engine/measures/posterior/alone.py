@@ -42,6 +42,7 @@ class Alone:
         weights, cells = np.zeros(is_node.shape), np.zeros((*is_node.shape, len(self._grid.values)), np.float32)
         weights[is_node] = np.concatenate([rule[1] for rule in self.rules])
         pooled = self._grid.blurred(self._mixture, resolution.blur) if len(draw.relevant) > 1 else self._mixture
+        self._blurred = bool(np.mean(pooled.scales > self._mixture.scales) > 0.5)
         cells[is_node] = self._grid.cells(pooled, 0, int(counts.sum()), self._size)
         self._table = self._grid.table(weights, cells)
 
@@ -59,6 +60,16 @@ class Alone:
             x = np.sign(x) if marginal.family == "categorical" else x
             values.append(measure.tabulated(x, y, weights, cells[: len(nodes)].astype(float)))
         return np.array(values)
+
+    def cell_error(self, measure: Measure) -> Array:
+        """How much the measure changes with cells twice as wide: about what the present ones still miss."""
+        assert measure.distance
+        cells = self._table.cells
+        if self._blurred:  # so is the least noise
+            padded = np.pad(cells, [(0, 0), (0, 0), (1, 1)], "edge")
+            cells = (padded[..., 2:] + cells + padded[..., :-2]) / 3
+        merged = replace(self._table, cells=np.add.reduceat(cells, np.arange(0, cells.shape[-1], 2), axis=-1))
+        return abs(self.values(measure) - merged.average(measure.distance(merged))) * self._grid.warp.continuous
 
     def unclipped_first_order(self) -> Array:
         table = replace(self._grid, limits=UNLIMITED).table(self._table.weights, self._table.cells)

@@ -5,7 +5,6 @@ import numpy as np
 from engine.arrays import Array
 
 _MOST_RATIO = 2.0  # beyond it the coarse rule has missed something, which is added and not multiplied
-_LEFT = 0.25  # of the coarse rule's error: the standard error of the fine rule, whose cells are half as wide
 
 
 def shifted(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) -> Array:
@@ -14,8 +13,11 @@ def shifted(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) 
     return draws + errors.mean() + errors.std() / np.sqrt(len(errors)) * rng.standard_normal(draws.shape)
 
 
-def rescaled(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) -> Array:
-    """For figures that cannot be negative. An exact zero stays, and the correction's own error widens the rest."""
+def rescaled(draws: Array, coarse: Array, fine: Array, left: Array | float, rng: np.random.Generator) -> Array:
+    """For figures that cannot be negative. An exact zero stays.
+
+    The rest are widened by the correction's own error, and by the error that is `left` in the fine rule.
+    """
     rough, exact = coarse.mean(axis=0), fine.mean(axis=0)
     # Where the few draws hardly use an input, they say nothing about the others.
     telling = np.maximum(rough, exact) > 0.01 * draws.max(axis=(0, 1))
@@ -24,7 +26,7 @@ def rescaled(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator)
     errors = (fine - ratio * coarse - missed * (fine > 0)).std(axis=0)
     # What was missed varies from draw to draw; otherwise only the mean of the errors is in doubt.
     doubt = np.where(ratio < _MOST_RATIO, errors / np.sqrt(max(len(fine) - 1, 1)), errors)
-    doubt = np.hypot(doubt, _LEFT * np.minimum(abs(exact - rough), exact / _MOST_RATIO))
+    doubt = np.hypot(doubt, left)
     spread = np.minimum(np.where(telling, doubt / np.maximum(exact, 1e-300), 0), 1)
     added = missed * ((draws > 0) | (fine > 0).all(axis=0))
     return (ratio * draws + added) * np.exp(spread * rng.standard_normal(draws.shape) - spread**2 / 2)

@@ -23,6 +23,7 @@ OVERALL, UNCLIPPED = "overall_mi", "unclipped_first_order"
 DOMINANT = 1.3  # nats: such an input leaves so little spread that it needs more nodes and cells
 SAMPLED_POINTS = 2000
 QUIET = 0.03  # below this share of noise, the background must do the smoothing that noise would
+_CELL_ERRORS = {key: f"{key}_cell_error" for key in ("mi", "delta", "hellinger")}  # the measures of densities
 _CURVE_NODES = 24
 
 _COARSE, _COARSE_DOMINANT = Resolution(16, 128, 63), Resolution(64, 64, 255)
@@ -129,12 +130,14 @@ class Gauge:
         figures, wholes = {measure.key: np.zeros(len(draw.law.uses)) for measure in first_order}, []
         limits = UNLIMITED if self.extremes is None else plausible_range(self.extremes, draw.law.warp)
         if curves is not None:
-            figures[UNCLIPPED] = np.zeros(len(draw.law.uses))
+            figures |= {key: np.zeros(len(draw.law.uses)) for key in (UNCLIPPED, *_CELL_ERRORS.values())}
         for places, resolution in plan:
             alone, held = Alone(draw, places, resolution, limits), [draw.relevant[place] for place in places]
             wholes.append((alone.entropy(), alone.noise_share()))
             if curves is not None and draw.law.uses.any():
                 figures[UNCLIPPED][held] = alone.unclipped_first_order()
+                for key, name in _CELL_ERRORS.items():
+                    figures[name][held] = alone.cell_error(MEASURES[key])
             for measure in first_order if draw.law.uses.any() else ():
                 figures[measure.key][held] = alone.values(measure)
                 if curves and measure.distance:
@@ -161,7 +164,11 @@ class Gauge:
         result, rng = dict(figures), np.random.default_rng(self.seed)
         for key in sorted(figures.keys() - {*(["mi"] * self.by_sampling)}):
             rough, exact = (np.array([each[key] for each in group]) for group in (coarse, fine))
-            result[key] = (shifted if key == "entropy" else rescaled)(figures[key], rough, exact, rng)
+            if key == "entropy":
+                result[key] = shifted(figures[key], rough, exact, rng)
+            else:
+                left = np.mean([each[_CELL_ERRORS[key]] for each in fine], axis=0) if key in _CELL_ERRORS else 0.0
+                result[key] = rescaled(figures[key], rough, exact, left, rng)
         return result
 
 

@@ -13,6 +13,7 @@ from engine.measures.posterior.nodes import freeing_one
 from engine.measures.separation import ClassTable, kullback_leibler
 from engine.measures.threshold import RESOLUTION
 
+_MARGINAL_POINTS = 1024
 _READINGS = np.arange(-16, 16) * RESOLUTION
 
 
@@ -34,7 +35,9 @@ def total_effect(draw: Draw, place: int, sizes: Nesting, coarsely: bool = False)
     grid = Grid.spanning(mixture, draw.law.warp, edges)
     cells = grid.cells(grid.blurred(mixture, 0.6 * coarsely), 0, outer * inner, 1)
     if coarsely:
-        cells = cells @ _readings(cells.mean(axis=0, dtype=float))
+        count = max(outer * inner, _MARGINAL_POINTS)  # so few outer points would make the ranks lumpy
+        whole = grid.blurred(draw.mixture(draw.sample(count).T))
+        cells = cells @ _readings(grid.cells(whole, 0, 1, count)[0].astype(float))
     weights, empty = np.full(inner, 1 / inner), np.empty(0)
     table = ClassTable(weights, cells.reshape(outer, inner, -1), spans=empty, means=empty, variance=np.nan)
     return max(float(kullback_leibler(table).mean()), 0.0)

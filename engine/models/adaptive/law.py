@@ -12,6 +12,7 @@ from engine.models.adaptive.outcome import Outcome
 from engine.models.law import Law, Mixture
 
 _TAIL = np.array([0.2, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8])
+_LONG_TAIL, _MOST_BEND = np.arange(1, 16) / 5, 10.0
 _SPIKE_WIDTH = 1e-4  # a spike is a very narrow normal component, inside a flat stretch of the warp
 
 
@@ -23,22 +24,23 @@ def _line(points: Array, knots: Array, values: Array) -> Array:
     return np.interp(points, knots, values) + beyond
 
 
-def _tail(knots: Array, values: Array, log_slopes: Array) -> tuple[Array, Array]:
+def _tail(knots: Array, values: Array, log_slopes: Array, long: bool) -> tuple[Array, Array]:
     """Further knots beyond the last. A warp that is steepening there, as a logarithm does near zero, has a bound
-    that the output must not cross. Any other carries straight on, so that no draw's variance explodes.
+    that the output must not cross. One that is flattening has a `long` tail, which goes on bending for a while.
     """
     inner = -1 - min(3, len(knots) - 1)
     run = values[-1] - values[inner]
-    bend = max((log_slopes[-1] - log_slopes[inner]) / abs(run), 1e-3) if run else 1e-3
-    steps = _TAIL / max(bend, 1.0)
+    bend = (log_slopes[-1] - log_slopes[inner]) / abs(run) if run else 0.0
+    bend = max(bend, -_MOST_BEND) if long and bend < -1e-3 else max(bend, 1e-3)
+    steps = _TAIL / max(bend, 1.0) if bend > 0 else _LONG_TAIL
     side = np.sign(knots[-1] - knots[0])
     return knots[-1] - side * np.expm1(-bend * steps) / bend / np.exp(log_slopes[-1]), values[-1] + side * steps
 
 
 class ContinuousWarp:
-    def __init__(self, outcome: Outcome, values: Array, log_slopes: Array) -> None:
+    def __init__(self, outcome: Outcome, values: Array, log_slopes: Array, long_tails: bool) -> None:
         table = outcome.knots, values
-        before, after = _tail(*(row[::-1] for row in (*table, log_slopes))), _tail(*table, log_slopes)
+        before, after = (_tail(outcome.knots[::way], values[::way], log_slopes[::way], long_tails) for way in (-1, 1))
         self._knots, self._values = map(np.concatenate, zip((row[::-1] for row in before), table, after, strict=True))
         self.discrete, self.continuous = False, not outcome.masses
         places = {mass: float(_line(np.array(mass), outcome.knots, values)) for mass in outcome.masses}

@@ -45,6 +45,7 @@ def _groups(sample: Sample, rows: Array) -> Array:
 class AdaptiveModel:
     def __init__(self, sample: Sample, priors: AdaptivePriors, frame: Frame) -> None:
         self._sample, self._priors, self._rows = sample, priors, _rows_to_fit(sample, frame.idle)
+        self._long_tails = frame.long_tails
         self._groups = _groups(sample, self._rows) if frame.grouped else np.zeros((0, len(self._rows)), int)
         columns = [replace(column, values=column.values[self._rows]) for column in sample.inputs]
         self._axes = [Axis(column, log) for column, log in zip(sample.inputs, frame.logarithmic, strict=True)]
@@ -103,7 +104,8 @@ class AdaptiveModel:
         return {name: state[name][:size].copy() for name, size in sizes.items()}
 
     def law(self, draw: Arrays) -> AdaptiveLaw:
-        return AdaptiveLaw(draw, self._axes, self._basis, self._warps.law_warp(draw["scalars"]["warp"][0]))
+        warp = self._warps.law_warp(draw["scalars"]["warp"][0], self._long_tails)
+        return AdaptiveLaw(draw, self._axes, self._basis, warp)
 
     def structure(self, state: Arrays) -> tuple[Array, Array, Array]:
         """A component is both a cluster and a group, and its knot is the middle of its runs. Runs not fitted get −1."""

@@ -81,10 +81,10 @@ class Candidates:
         nearest = outcome.segments[rows] - (outcome.fractions[rows] < 0.5)
         return np.bincount(nearest[outcome.ties[rows] == EXACT], minlength=size)
 
-    def law_warp(self, number: int) -> ContinuousWarp | LevelWarp:
+    def law_warp(self, number: int, long_tails: bool) -> ContinuousWarp | LevelWarp:
         outcome, values = self._outcome, self.values[number, 1:-1]
         if outcome.levels is None:
-            return ContinuousWarp(outcome, values, self._log_slopes[number])
+            return ContinuousWarp(outcome, values, self._log_slopes[number], long_tails)
         return LevelWarp(outcome.levels, values)
 
     def most_normal(self) -> int:

@@ -111,3 +111,10 @@ def test_sweeps_keep_the_prior(spikes, coarse_segments, groupings):
 )
 def test_a_faulty_sweep_is_caught(statistic, fault):
     assert abs(drift(0, [], 700, fault)[statistic]) > 4
+
+
+def test_offsets_in_the_wrong_groups_are_caught():
+    def regrouped(sampler):
+        return replace(sampler, data=sampler.data._replace(groups=GROUPS[:1, ::-1].copy()))
+
+    assert max(map(abs, drift(0, [], 1500, regrouped, groupings=1).values())) > 4
