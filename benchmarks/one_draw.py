@@ -24,7 +24,7 @@ runs = dict(zip("abcde", x, strict=True))
 declared = Declared(marginals=dict.fromkeys(runs, Uniform(low=-1, high=1)))
 model = fitted(analyze(runs | {"y": y}, "y", distributions=declared), "y")
 laws = [model.problem.model.law(draw) for draw in model.fit.spaced_draws(32)]
-gauge = Gauge(model.problem.inputs, [MEASURES["mi"]], model.fit.order, seed=0, threshold=0.0)
+gauge = Gauge(model.problem.inputs, [MEASURES["mi"]], model.fit.order, seed=0)
 
 
 def sampled(law):

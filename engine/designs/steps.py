@@ -27,7 +27,8 @@ def find_steps(codes: Sequence[Array]) -> Steps:
     """Among distinct points, given each input's labels. Several points on one line are chained."""
     words = hashed(codes)
     whole = np.sum(words, axis=0)
-    links = [links_within(whole - word) for word in words]
+    rests = (whole - word for word in words)
+    links = [links_within(rest) if (np.diff(np.sort(rest)) == 0).any() else np.zeros((2, 0), int) for rest in rests]
     return Steps(np.hstack(links), np.repeat(np.arange(len(links)), [each.shape[1] for each in links]))
 
 

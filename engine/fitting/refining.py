@@ -9,8 +9,9 @@ from engine.arrays import Array, Arrays
 from engine.fitting.rounds import Rounds
 from engine.inputs.tabulated import Levels
 from engine.jobs import Job, Progress, in_parallel
-from engine.measures.posterior.gauge import OVERALL, QUIET, UNCLIPPED
+from engine.measures.posterior.gauge import OVERALL, UNCLIPPED
 from engine.measures.posterior.resimulation import Resimulated, measure_runs, pooled_draws, simulated_runs
+from engine.measures.posterior.resolution import QUIET
 from engine.result import Curve
 from engine.wording import listed
 

@@ -15,8 +15,9 @@ from engine.fitting.residuals import structure_left
 from engine.jobs import Job, interleave
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, Measure, chosen
-from engine.measures.posterior.gauge import DOMINANT, OVERALL, Gauge
+from engine.measures.posterior.gauge import OVERALL, Gauge
 from engine.measures.posterior.grid import outermost
+from engine.measures.posterior.resolution import DOMINANT
 from engine.models.law import Law
 
 DRAWS = 64  # per chain and round

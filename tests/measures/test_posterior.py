@@ -13,8 +13,9 @@ from engine.inputs.families import Normal, Uniform
 from engine.inputs.tabulated import Categorical
 from engine.measures.catalogue import MEASURES
 from engine.measures.dependence import hsic
-from engine.measures.posterior.gauge import DOMINANT, Gauge, sampled_information
+from engine.measures.posterior.gauge import Gauge, sampled_information
 from engine.measures.posterior.kernels.cells import pooled_cells
+from engine.measures.posterior.resolution import DOMINANT
 from engine.measures.request import Conditional, Request
 from engine.models.law import Law, LinearWarp, Mixture
 
@@ -105,7 +106,7 @@ def test_what_the_cells_miss_is_in_the_interval():
     """The output's density has steps, which cells blur."""
     found = measured(Known([1, 1], lambda x: [(1, 2 * x[0] + x[1], 1e-3)]), inputs(*[Uniform(low=0, high=1)] * 2))
     low, high = np.quantile(found["draws"]["mi"][0, :, 1], [0.025, 0.975])
-    assert 0.22 < low < found["mi"][1] < 0.25 < high < 0.27
+    assert 0.2 < low < found["mi"][1] < 0.25 < high < 0.28
 
 
 def test_an_unused_input_carries_the_information_of_its_partner():

@@ -10,29 +10,20 @@ from engine.arrays import Array, Arrays
 from engine.inputs.joint import InputDistribution
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, Measure
-from engine.measures.posterior.alone import Alone, Resolution
+from engine.measures.posterior.alone import Alone
 from engine.measures.posterior.correction import rescaled, shifted
 from engine.measures.posterior.draw import Draw
 from engine.measures.posterior.grid import UNLIMITED, plausible_range
 from engine.measures.posterior.nodes import Points, quadrature
-from engine.measures.posterior.together import Nesting, information, total_effect
+from engine.measures.posterior.resolution import Sizes, coarse_sizes, fine_sizes
+from engine.measures.posterior.together import information, overall_effects, total_effects
 from engine.models.law import Law
 from engine.result import SetResult
 
 OVERALL, UNCLIPPED = "overall_mi", "unclipped_first_order"
-DOMINANT = 1.3  # nats: such an input leaves so little spread that it needs more nodes and cells
 SAMPLED_POINTS = 2000
-QUIET = 0.03  # below this share of noise, the background must do the smoothing that noise would
 _CELL_ERRORS = {key: f"{key}_cell_error" for key in ("mi", "delta", "hellinger")}  # the measures of densities
 _CURVE_NODES = 24
-
-_COARSE, _COARSE_DOMINANT = Resolution(16, 128, 63), Resolution(64, 64, 255)
-_FINE, _FINE_QUIET, _FINE_DOMINANT = Resolution(32, 1024, 127), Resolution(32, 8192, 127), Resolution(128, 2048, 511)
-_FINE_SINGLE = Resolution(256, 4, 767)
-_OVERALL, _FINE_OVERALL = Nesting(64, 8, 63), Nesting(256, 32, 127)
-_TOTALS, _FINE_TOTALS = Nesting(32, 32, 127), Nesting(128, 128, 255)
-_SETS, _FINE_SETS = Nesting(128, 32, 63), Nesting(512, 256, 255)
-_MORE_NODES, _MOST_POINTS, _MISSED_SHARE = (128, 256, 1024), 2**20, 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +47,6 @@ class Gauge:
         return [quadrature(marginal, _CURVE_NODES) for marginal in self.inputs.marginals]
 
     @property
-    def _detail(self) -> int:
-        """The factor by which a rare event needs more points to be seen at all: a power of two."""
-        return 2 ** int(np.clip(np.log2(0.1 / self.rarity), 0, 5))
-
-    @property
     def centres(self) -> list[Array]:
         """Each input's values along its separation curve."""
         return [values for values, _ in self._rules]
@@ -69,12 +55,7 @@ class Gauge:
         """`key` identifies the draw, and so its own draw of the input distribution."""
         rng = np.random.default_rng([self.seed, *key])
         draw = Draw(law, self.inputs, self._points, rng)
-        sharp = [place for place, j in enumerate(draw.relevant) if j in self.dominant]
-        usual = [place for place in range(len(draw.relevant)) if place not in sharp]
-        more = self._detail
-        sizes = _COARSE._replace(nodes=_COARSE.nodes * min(more, 2), background=_COARSE.background * min(more, 8))
-        plan = [(places, each) for places, each in ((usual, sizes), (sharp, _COARSE_DOMINANT)) if places]
-        figures = self._figures(draw, plan, _TOTALS, _OVERALL._replace(outer=_OVERALL.outer * more), _SETS)
+        figures = self._figures(draw, coarse_sizes(draw, self.dominant, self.rarity))
         if self.by_sampling:
             figures["mi"] = sampled_information(law, self.inputs, rng)
         return figures
@@ -83,81 +64,48 @@ class Gauge:
         """The same draw's figures on fresh and many more points, and its separation curves."""
         points = Points(self.order, np.random.default_rng([self.seed, *key, 1]))
         draw = Draw(law, self.inputs, points, np.random.default_rng([self.seed, *key]))
-        plan = [
-            ([at], self._enough_nodes(draw, at, self._fine_resolution(j, draw, coarse)))
-            for at, j in enumerate(draw.relevant)
-        ]
         shape = len(law.uses), max(map(len, self.centres))
         curves = {measure.key: np.zeros(shape) for measure in self.measures if measure.distance}
-        more = min(self._detail, 4)
-        overall = _FINE_OVERALL._replace(outer=_FINE_OVERALL.outer * more, inner=_FINE_OVERALL.inner * more)
-        return self._figures(draw, plan, _FINE_TOTALS, overall, _FINE_SETS, curves), curves
+        return self._figures(draw, fine_sizes(draw, self.dominant, self.rarity, coarse), curves), curves
 
-    def _fine_resolution(self, j: int, draw: Draw, coarse: Arrays) -> Resolution:
-        if len(draw.relevant) == 1:
-            return _FINE_SINGLE
-        if j in self.dominant:
-            return _FINE_DOMINANT
-        if coarse["noise_share"] > QUIET:
-            return _FINE._replace(background=_FINE.background * min(self._detail, 16))
-        # The more inputs share the effect, the thinner the background lies and the smoother the true density is.
-        sharing = np.count_nonzero(coarse["first_order"] > 0.01)
-        return _FINE_QUIET._replace(blur=float(np.clip(0.4 * (sharing - 1) * np.exp(-coarse["mi"][j]), 0.5, 2)))
-
-    def _enough_nodes(self, draw: Draw, place: int, sizes: Resolution) -> Resolution:
-        """With more nodes if, against a small background, they show a peak, a step or a ripple that fewer miss."""
-        if draw.inputs.marginals[place].discrete or any(place in block for block in draw.inputs.blocks):
-            return sizes
-
-        def share(nodes: int) -> float:
-            return Alone(draw, [place], Resolution(nodes, 8, 63)).values(MEASURES["first_order"])[0]
-
-        exact, choices = share(_MORE_NODES[-1]), [sizes.nodes, *(n for n in _MORE_NODES[:-1] if n > sizes.nodes)]
-        nodes = next((n for n in choices if abs(share(n) - exact) < _MISSED_SHARE), _MORE_NODES[-1])
-        return sizes._replace(nodes=nodes, background=min(sizes.background, _MOST_POINTS // nodes))
-
-    def _figures(
-        self,
-        draw: Draw,
-        plan: Sequence[tuple[list[int], Resolution]],
-        totals: Nesting,
-        overall: Nesting,
-        sets: Nesting,
-        curves: Arrays | None = None,
-    ) -> Arrays:
+    def _figures(self, draw: Draw, sizes: Sizes, curves: Arrays | None = None) -> Arrays:
         """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""
         first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
-        figures, wholes = {measure.key: np.zeros(len(draw.law.uses)) for measure in first_order}, []
+        keys = [measure.key for measure in first_order] + ([UNCLIPPED, *_CELL_ERRORS.values()] if curves else [])
+        figures, wholes = {key: np.zeros(len(draw.law.uses)) for key in keys}, []
         limits = UNLIMITED if self.extremes is None else plausible_range(self.extremes, draw.law.warp)
-        if curves is not None:
-            figures |= {key: np.zeros(len(draw.law.uses)) for key in (UNCLIPPED, *_CELL_ERRORS.values())}
-        for places, resolution in plan:
+        for places, resolution in sizes.alone:
             alone, held = Alone(draw, places, resolution, limits), [draw.relevant[place] for place in places]
             wholes.append((alone.entropy(), alone.noise_share()))
-            if curves is not None and draw.law.uses.any():
-                figures[UNCLIPPED][held] = alone.unclipped_first_order()
-                for key, name in _CELL_ERRORS.items():
-                    figures[name][held] = alone.cell_error(MEASURES[key])
             for measure in first_order if draw.law.uses.any() else ():
                 figures[measure.key][held] = alone.values(measure)
-                if curves and measure.distance:
-                    own, weights = self._rules[held[0]][1], alone.rules[0][1]
-                    curve = np.interp(_middles(own), _middles(weights), alone.separations(measure)[0])
-                    curves[measure.key][held[0], : len(own)] = curve
+            if curves and draw.law.uses.any():
+                self._add_details(alone, held[0], figures, curves)
         figures["entropy"], figures["noise_share"] = np.mean(wholes, axis=0)
-        for key, sizes in ("total_mi", totals), (OVERALL, overall):
+        for key, effects, nesting in (
+            ("total_mi", total_effects, sizes.totals),
+            (OVERALL, overall_effects, sizes.overall),
+        ):
             if MEASURES[key] in self.measures:
                 figures[key] = np.zeros(len(draw.law.uses))
-                for place, j in enumerate(draw.relevant):
-                    figures[key][j] = total_effect(draw, place, sizes, coarsely=key == OVERALL)
+                figures[key][draw.relevant] = effects(draw, nesting)
 
         @cache
         def of(*names: str) -> float:
-            return information(draw, [self.inputs.names.index(name) for name in names], sets)
+            return information(draw, [self.inputs.names.index(name) for name in names], sizes.sets)
 
         figures["joint"] = np.array([of(*item.inputs, *item.given) for item in self.sets])
         figures["given"] = np.array([of(*item.given) for item in self.sets])
         return figures
+
+    def _add_details(self, alone: Alone, j: int, figures: Arrays, curves: Arrays) -> None:
+        """What only the fine rule gives of an input: its curves, and what clipping and the cells do to it."""
+        figures[UNCLIPPED][j] = alone.unclipped_first_order()[0]
+        for key, name in _CELL_ERRORS.items():
+            figures[name][j] = alone.cell_error(MEASURES[key])[0]
+        own, weights = self._rules[j][1], alone.rules[0][1]
+        for key, rows in curves.items():
+            rows[j, : len(own)] = np.interp(_middles(own), _middles(weights), alone.separations(MEASURES[key])[0])
 
     def corrected(self, figures: Arrays, coarse: Sequence[Arrays], fine: Sequence[Arrays]) -> Arrays:
         """The coarse figures of all the draws, rescaled by how the finely measured ones differ from theirs."""

@@ -1,6 +1,6 @@
 """What inputs tell in company, in one draw: total effects, and the information of a set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,9 @@ from engine.measures.posterior.grid import Grid
 from engine.measures.posterior.nodes import freeing_one
 from engine.measures.separation import ClassTable, kullback_leibler
 from engine.measures.threshold import RESOLUTION
+from engine.models.law import Mixture
 
-_MARGINAL_POINTS = 1024
+_BATCH = 4096  # points
 _READINGS = np.arange(-16, 16) * RESOLUTION
 
 
@@ -23,24 +24,33 @@ class Nesting(NamedTuple):
     edges: int
 
 
-def total_effect(draw: Draw, place: int, sizes: Nesting, coarsely: bool = False) -> float:
-    """I(Y; one input | the others), which cannot exceed the logarithm of the inner points or of the cells.
+def total_effects(draw: Draw, sizes: Nesting) -> Array:
+    """For each relevant input I(Y; it | the others), which cannot exceed the logarithm of the inner points or cells."""
 
-    Read `coarsely`, the output gives the overall effect.
-    """
-    if not draw.law.uses[draw.relevant[place]]:
-        return 0.0
-    outer, inner, edges = sizes
-    mixture = draw.mixture(freeing_one(draw.inputs, place, draw.sample(outer), inner))
-    grid = Grid.spanning(mixture, draw.law.warp, edges)
-    cells = grid.cells(grid.blurred(mixture, 0.6 * coarsely), 0, outer * inner, 1)
-    if coarsely:
-        count = max(outer * inner, _MARGINAL_POINTS)  # so few outer points would make the ranks lumpy
-        whole = grid.blurred(draw.mixture(draw.sample(count).T))
-        cells = cells @ _readings(grid.cells(whole, 0, 1, count)[0].astype(float))
-    weights, empty = np.full(inner, 1 / inner), np.empty(0)
-    table = ClassTable(weights, cells.reshape(outer, inner, -1), spans=empty, means=empty, variance=np.nan)
-    return max(float(kullback_leibler(table).mean()), 0.0)
+    def cells_of(mixture: Mixture) -> Array:
+        return Grid.spanning(mixture, draw.law.warp, sizes.edges).cells(mixture, 0, mixture.means.shape[1], 1)
+
+    return _freeing_each(draw, sizes, cells_of)
+
+
+def overall_effects(draw: Draw, sizes: Nesting) -> Array:
+    """The total effects when the output's normal score is read with noise."""
+    count = sizes.outer * sizes.inner  # the outer points alone would make the ranks lumpy
+    whole = draw.mixture(draw.sample(count).T)
+    grid = Grid.spanning(whole, draw.law.warp, sizes.edges)
+    readings = _readings(grid.cells(grid.blurred(whole), 0, 1, count)[0].astype(float))
+    return _freeing_each(draw, sizes, lambda each: grid.cells(grid.blurred(each), 0, each.means.shape[1], 1) @ readings)
+
+
+def _freeing_each(draw: Draw, sizes: Nesting, cells_of: Callable[[Mixture], Array]) -> Array:
+    """Several inputs at a time, as far as `_BATCH` allows."""
+    x, weights, found = draw.sample(sizes.outer), np.full(sizes.inner, 1 / sizes.inner), np.zeros(len(draw.relevant))
+    used, count = np.flatnonzero(draw.law.uses[draw.relevant]).tolist(), max(_BATCH // (sizes.outer * sizes.inner), 1)
+    for places in (used[start : start + count] for start in range(0, len(used), count)):
+        points = np.stack([freeing_one(draw.inputs, place, x, sizes.inner) for place in places], axis=1)
+        cells = cells_of(draw.mixture(points)).reshape(*points.shape[1:], -1)
+        found[places] = kullback_leibler(ClassTable(weights, cells, np.empty(0), np.empty(0), np.nan)).mean(axis=(1, 2))
+    return np.maximum(found, 0)
 
 
 def _readings(shares: Array) -> Array:

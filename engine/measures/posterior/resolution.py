@@ -1,0 +1,71 @@
+"""How many points and cells each integral gets: few for every draw, and many for a few."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Arrays
+from engine.measures.catalogue import MEASURES
+from engine.measures.posterior.alone import Alone, Resolution
+from engine.measures.posterior.draw import Draw
+from engine.measures.posterior.together import Nesting
+
+DOMINANT = 1.3  # nats: such an input leaves so little spread that it needs more nodes and cells
+QUIET = 0.03  # below this share of noise, the background must do the smoothing that noise would
+_MORE_NODES, _MOST_POINTS, _MISSED_SHARE = (128, 256, 1024), 2**20, 0.005
+
+
+class Sizes(NamedTuple):
+    alone: list[tuple[list[int], Resolution]]  # for the relevant inputs, by their places
+    totals: Nesting
+    overall: Nesting
+    sets: Nesting
+
+
+def coarse_sizes(draw: Draw, dominant: Collection[int], rarity: float) -> Sizes:
+    sharp, more = [place for place, j in enumerate(draw.relevant) if j in dominant], _detail(rarity)
+    usual = [place for place in range(len(draw.relevant)) if place not in sharp]
+    alone = (usual, Resolution(16 * min(more, 2), 128 * min(more, 8), 63)), (sharp, Resolution(64, 64, 255))
+    return Sizes(
+        [each for each in alone if each[0]], Nesting(32, 32, 127), Nesting(64 * more, 8, 63), Nesting(128, 32, 63)
+    )
+
+
+def fine_sizes(draw: Draw, dominant: Collection[int], rarity: float, coarse: Arrays) -> Sizes:
+    """Given the draw's coarse figures."""
+    more = _detail(rarity)
+    sizes = (_fine(draw, j, j in dominant, more, coarse) for j in draw.relevant)
+    alone = [([place], _enough_nodes(draw, place, each)) for place, each in enumerate(sizes)]
+    overall = Nesting(256 * min(more, 4), 32 * min(more, 4), 127)
+    return Sizes(alone, Nesting(128, 128, 255), overall, Nesting(512, 256, 255))
+
+
+def _detail(rarity: float) -> int:
+    """The factor by which an event in this share of the runs needs more points to be seen at all: a power of two."""
+    return 2 ** int(np.clip(np.log2(0.1 / rarity), 0, 5))
+
+
+def _fine(draw: Draw, j: int, dominant: bool, more: int, coarse: Arrays) -> Resolution:
+    if len(draw.relevant) == 1:
+        return Resolution(256, 4, 767)
+    if dominant:
+        return Resolution(128, 2048, 511)
+    if coarse["noise_share"] > QUIET:
+        return Resolution(32, 1024 * min(more, 16), 127)
+    # The more inputs share the effect, the thinner the background lies and the smoother the true density is.
+    sharing = np.count_nonzero(coarse["first_order"] > 0.01)
+    return Resolution(32, 8192, 127, blur=float(np.clip(0.4 * (sharing - 1) * np.exp(-coarse["mi"][j]), 0.5, 2)))
+
+
+def _enough_nodes(draw: Draw, place: int, sizes: Resolution) -> Resolution:
+    """With more nodes if, against a small background, they show a peak, a step or a ripple that fewer miss."""
+    if draw.inputs.marginals[place].discrete or any(place in block for block in draw.inputs.blocks):
+        return sizes
+
+    def share(nodes: int) -> float:
+        return Alone(draw, [place], Resolution(nodes, 8, 63)).values(MEASURES["first_order"])[0]
+
+    exact, choices = share(_MORE_NODES[-1]), [sizes.nodes, *(n for n in _MORE_NODES[:-1] if n > sizes.nodes)]
+    nodes = next((n for n in choices if abs(share(n) - exact) < _MISSED_SHARE), _MORE_NODES[-1])
+    return sizes._replace(nodes=nodes, background=min(sizes.background, _MOST_POINTS // nodes))
