@@ -11,7 +11,7 @@ from engine.designs.copies import FEW_LEVELS, copied_draws
 from engine.designs.labels import connected, crossed, effective_count, first_rows, group_count, labelled, links_within
 from engine.designs.plan import Plan, match_plan
 from engine.designs.points import Points
-from engine.designs.steps import Steps, hashed
+from engine.designs.steps import Steps
 from engine.lazy import lazy
 
 Kind = Literal[
@@ -158,8 +158,7 @@ class Design:
         if self.plan:
             return self.plan.blocks
         if 2 < len(tied := list(self.points.codes)) < self.x.shape[1]:  # the other inputs are drawn for every run
-            labels = labelled(np.sum(hashed(list(self.points.codes.values())), axis=0))[self.points.places]
-            inner = Design(Points(self.x[:, tied], labels), tuple(self.categories[j] for j in tied), self.numbers)
+            inner = Design(Points.of(self.x[:, tied]), tuple(self.categories[j] for j in tied), self.numbers)
             return None if inner._whole_space else inner._stepped
         return None if self.points.stepped is None else self.points.stepped[self.points.places]
 
@@ -199,6 +198,7 @@ class Design:
 
     @lazy
     def _narrowing(self) -> list[int]:
-        """A sampler's spread wanders too, so it must shrink further to count."""
+        """A sampler's spread wanders too, so it must shrink further to count. One input among many is no search."""
         shrinking = {j: history.narrowing(values) for j, (values, _) in self._sequences.items()}
-        return [j for j, factor in shrinking.items() if factor > (4 if j in self._stretches else 2)]
+        found = [j for j, factor in shrinking.items() if factor > (4 if j in self._stretches else 2)]
+        return found if len(found) >= min(2, len(shrinking) / 8) else []

@@ -23,7 +23,8 @@ def is_sorted(values: Array) -> bool:
 
 def stretches(values: Array) -> Array | None:
     """If successive values wander, labels for stretches so long that they are nearly independent of each other."""
-    if len(values) < _FEWEST or len(np.unique(values[:_PROBED])) <= FEW_LEVELS:
+    counts = np.unique(values[:_PROBED], return_counts=True)[1]
+    if len(values) < _FEWEST or len(counts) <= FEW_LEVELS or counts.max() > counts.sum() / 3:  # or held for a batch
         return None
     if not (stride := _stride(_scores(values[:_PROBED]))):
         return None

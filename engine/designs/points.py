@@ -8,11 +8,11 @@ import numpy as np
 from engine.arrays import Array
 from engine.designs.copies import BEYOND_CHANCE, FEW_LEVELS, gap_contrasts, stepped_blocks
 from engine.designs.labels import crossed, first_rows, group_count, labelled, matching
-from engine.designs.steps import Steps, find_steps, steps_by_chance
+from engine.designs.steps import Steps, find_steps, hashed, steps_by_chance
 from engine.lazy import lazy
 
 _DISTINCT = 0.7  # of an input's values; with more, no copies are sought
-_EVEN = 0.42  # the mean of `gap_contrasts` is a half for random draws, and 0.3 or less for stratified ones
+_SPACING = 4  # values to a gap; `gap_contrasts` then average 0.27 for random draws, and under 0.12 for even ones
 _NEARLY_ALL = 0.8  # of the combinations, since runs fail
 _CLUSTERING = 100  # times as many equal rows as independent inputs give, which rounded dependent ones may reach
 
@@ -23,6 +23,10 @@ class Points:
 
     x: Array  # (runs, inputs)
     labels: Array  # of each row's point
+
+    @classmethod
+    def of(cls, x: Array) -> "Points":
+        return cls(x, labelled(np.sum(hashed([labelled(values) for values in x.T]), axis=0)))
 
     @lazy
     def rows(self) -> Array:
@@ -101,8 +105,10 @@ class Points:
     @lazy
     def stratified(self) -> bool:
         """Whether the many-valued inputs are spread far more evenly than random draws are."""
-        contrasts = np.concatenate([[], *(gap_contrasts(v) for j, v in enumerate(self.values) if j not in self.codes)])
-        return bool(len(contrasts) and contrasts.mean() < min(_EVEN, 0.5 - 1.2 / np.sqrt(len(contrasts))))
+        untied = [np.sort(values)[::_SPACING] for j, values in enumerate(self.values) if j not in self.codes]
+        contrasts = np.concatenate([[], *map(gap_contrasts, untied)])
+        enough = 2 * len(untied) >= len(self.values) and len(contrasts) >= 8
+        return bool(enough and contrasts.mean() < min(0.17, 0.27 - 0.8 / np.sqrt(len(contrasts))))
 
     def crosses(self, outer: Array) -> bool:
         """Whether nearly every one of these groups of points meets every setting of the inputs that it leaves open."""

@@ -1,11 +1,14 @@
 """Quick measures of how columns depend on one another. They guide the proposal of roles and are no result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.designs.design import Design
+from engine.designs.points import Points
 from engine.runs.table import Column
 
 MOST_ROWS = 1000
@@ -17,6 +20,12 @@ _SIGNIFICANT = 21.0  # chi-squared on three degrees of freedom, p = 1e-4
 def subsample(rows: int, most: int) -> Array:
     """The same sorted rows every time."""
     return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def design_of(columns: Sequence[Column], rows: Array) -> Design:
+    """The design that some columns form in some rows, whatever their roles turn out to be."""
+    x = np.nan_to_num(np.column_stack([column.values[rows] for column in columns]))
+    return Design(Points.of(x), tuple(column.kind == "category" for column in columns), rows + 1)
 
 
 def ranks(values: Array) -> Array:

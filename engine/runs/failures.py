@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Array
-from engine.runs.dependence import ranks, subsample
+from engine.runs.dependence import design_of, ranks, subsample
 from engine.runs.table import Column, Exclusion
 from engine.wording import listed, number_text
 
@@ -83,19 +83,22 @@ def exclusion(reason: str, rows: Array) -> Exclusion:
 
 
 def failure_warning(failed: Array, inputs: Sequence[Column]) -> list[str]:
-    """Names the inputs on which failure depends, strongest first, by a chi-squared test on each."""
-    if min(failed.sum(), (~failed).sum()) < 5:
+    """Names the inputs on which failure depends, strongest first, by a chi-squared test on each one's draws."""
+    if min(failed.sum(), (~failed).sum()) < 5 or not inputs:
         return []
     from scipy.special import chdtrc
 
-    rows = np.concatenate([part[subsample(len(part), 5000)] for part in map(np.flatnonzero, (failed, ~failed))])
-    outcome = failed[rows].astype(float)
-    share, statistics = outcome.mean(), {}
-    for column in inputs:
-        values = column.values[rows]
+    rows = np.sort(
+        np.concatenate([part[subsample(len(part), 5000)] for part in map(np.flatnonzero, (failed, ~failed))])
+    )
+    design, statistics = design_of(inputs, rows), {}
+    for j, column in enumerate(inputs):
+        draws = design.draws(j)
+        outcome = np.bincount(draws, failed[rows]) / np.bincount(draws)
+        values = column.values[rows[np.unique(draws, return_index=True)[1]]]
         bins = np.floor((ranks(values) + 1) * 2.5) if column.kind == "continuous" else values
         _, group, sizes = np.unique(bins, return_inverse=True, return_counts=True)
-        statistic = np.sum((np.bincount(group, outcome) - share * sizes) ** 2 / sizes) / (share * (1 - share))
+        statistic = np.sum((np.bincount(group, outcome) - outcome.mean() * sizes) ** 2 / sizes) / (outcome.var() or 1)
         if len(sizes) > 1 and chdtrc(len(sizes) - 1, statistic) < 0.005 / len(inputs):
             statistics[column.name] = statistic
     if not statistics:

@@ -3,12 +3,14 @@
 Inputs are chosen, so they are independent or merely correlated. An output is computed from several of them.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.runs.dependence import FEWEST_ROWS, MOST_ROWS, Dependence, Profile, subsample
+from engine.designs.labels import first_rows
+from engine.runs.dependence import FEWEST_ROWS, MOST_ROWS, Dependence, Profile, design_of, subsample
 from engine.runs.limits import INPUTS
 from engine.runs.table import Column, Role
 from engine.wording import listed
@@ -80,9 +82,12 @@ def scan(columns: list[Column], open_names: set[str], after: int, rows: Array) -
     columns, rest = columns[: INPUTS.most + 2 * _ENOUGH_OUTPUTS], columns[INPUTS.most + 2 * _ENOUGH_OUTPUTS :]
     dependence = Dependence(len(rows), len(columns))
     verdicts: list[Verdict] = []
+    shared = cache(lambda: design_of(columns[: len(dependence.strength)], rows).shared)
     for j, column in enumerate(columns):
         dependence.add(Profile.of(column, rows))
         verdicts.append(_judge(dependence, columns, verdicts, j >= after) if column.name in open_names else INPUT)
+        if j < after and verdicts[-1].role == "output" and j in shared():  # copies of a draw predict each other
+            verdicts[-1] = _judge_on(rows[first_rows(shared()[j])], columns[: j + 1], verdicts[:-1])
         recent = verdicts[-_ENOUGH_OUTPUTS:]
         if sum(verdict.role == "output" and not verdict.unclear for verdict in recent) == _ENOUGH_OUTPUTS:
             columns += rest
@@ -95,6 +100,10 @@ def scan(columns: list[Column], open_names: set[str], after: int, rows: Array) -
         if not trailing and verdicts[j].role == "output":
             verdicts[j] = verdicts[j]._replace(unclear=True) if verdicts[j].explained > 0.9 else INPUT
     return {column.name: v for column, v in zip(columns, verdicts, strict=False) if column.name in open_names}
+
+
+def _judge_on(rows: Array, columns: list[Column], earlier: list[Verdict]) -> Verdict:
+    return _judge(_dependence(columns, rows), columns, earlier, False) if len(rows) >= FEWEST_ROWS else INPUT
 
 
 def _judge(dependence: Dependence, columns: list[Column], earlier: list[Verdict], beyond: bool) -> Verdict:

@@ -10,6 +10,7 @@ from engine.runs.limits import INPUTS
 from engine.runs.table import Column
 from engine.wording import listed
 
+_VERY_FEW = 5  # levels
 _ROUNDING = 2e-5  # what is left of an exact relation between values written with six digits
 
 
@@ -23,8 +24,9 @@ def relation_warnings(inputs: Sequence[Column]) -> list[str]:
         return []
 
     groups: dict[bytes, list[int]] = {}
+    labels = {_split(values[j]) for j, column in enumerate(inputs) if column.kind == "category"}
     for j, column in enumerate(inputs):
-        groups.setdefault(_pattern(values[j], column), []).append(j)
+        groups.setdefault(_pattern(values[j], column, labels), []).append(j)
     found = []
     for group in groups.values():
         if len(group) > 1 and np.ptp(values[group[0]]) > 0:
@@ -39,11 +41,19 @@ def relation_warnings(inputs: Sequence[Column]) -> list[str]:
     return [f"{relation}, so no method can tell their effects apart." for relation in found[:10]]
 
 
-def _pattern(values: Array, column: Column) -> bytes:
-    """Equal for few-level columns that split the runs alike, and for continuous ones that order them alike."""
-    if column.kind != "continuous":
-        _, first, position = np.unique(values, return_index=True, return_inverse=True)
-        return first[position].tobytes()
+def _split(values: Array) -> bytes:
+    """Equal for columns that split the runs alike."""
+    _, first, position = np.unique(values, return_index=True, return_inverse=True)
+    return first[position].tobytes()
+
+
+def _pattern(values: Array, column: Column, labels: set[bytes]) -> bytes:
+    """The split of a column with very few levels, or with a category to name them; else the order that it gives.
+
+    Several inputs of one outer draw split the runs alike, but their orders tell them apart.
+    """
+    if column.kind != "continuous" and (len(np.unique(values)) <= _VERY_FEW or _split(values) in labels):
+        return _split(values)
     order = np.rint(ranks(values) * len(values)).astype(int)
     return min(order.tobytes(), (-order).tobytes())
 
@@ -66,6 +76,7 @@ def _linear_relations(values: Array) -> list[tuple[int, list[int]]]:
             kept.append(j)
         elif row.any() and len(relations) < 10:
             weights = np.linalg.lstsq(scaled[kept].T, row)[0]
-            if len(terms := [k for k, weight in zip(kept, weights, strict=True) if abs(weight) > 1e-3]) > 1:
+            terms = [k for k, weight in zip(kept, weights, strict=True) if abs(weight) > 1e-3]
+            if 1 < len(terms) <= len(np.unique(values[terms], axis=1).T) - 3:
                 relations.append((j, terms))
     return relations

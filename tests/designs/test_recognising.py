@@ -142,3 +142,13 @@ def test_a_column_that_only_numbers_the_draws_is_no_input(labels, inputs):
     (a, b), lever = rng.random((2, 40))[:, n], 0.2 * m
     table = table_from({"a": a, "b": b, "lever": lever} | labels(n, m) | {"y": a + lever + rng.random(200)}, ["y"])
     assert {column.name for column in table.with_role("input")} == inputs
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_copies_make_no_input_look_like_an_output_a_twin_or_a_cause_of_failure(seed):
+    rng = np.random.default_rng(seed)
+    x = L.crossed(rng.random((40, 4)), rng.random((16, 4)))
+    y = np.where(x[:, 1] > 0.7, np.nan, x[:, 0] + x[:, 5] + rng.random(640))
+    table = table_from(dict(zip("abcdefgh", x.T, strict=True)) | {"drift": y})
+    assert [column.role for column in table.columns] == ["input"] * 8 + ["output"]
+    assert [text.partition(",")[0] for text in select(table, Selection())[0].warnings] == ["Failure depends on b"]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.designs.labels import crossed, labelled
+from engine.designs.points import Points
 from engine.inputs.joint import InputDistribution
 from engine.measures.catalogue import Measure
 from engine.measures.direct.interval import UNDEFINED
@@ -40,11 +40,8 @@ def simulated_runs(law: Law, inputs: InputDistribution, sample: Sample, rng: np.
     x = inputs.vary(rng).sample(rng.random((len(rows), len(inputs.names))))[0]
     for j in inputs.sampled:
         x[:, j] = inputs.as_declared(j, sample.x[rows, j])
-    points = np.zeros(len(rows), int)
-    for values in x.T:
-        points = crossed(points, labelled(values))
     columns = tuple(replace(column, values=values) for column, values in zip(sample.inputs, x.T, strict=True))
-    return Sample(columns, replace(sample.output, values=law.sample(x, rng)), points)
+    return Sample(columns, replace(sample.output, values=law.sample(x, rng)), Points.of(x).labels)
 
 
 def measure_runs(
