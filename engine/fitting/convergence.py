@@ -42,15 +42,19 @@ def diagnose(draws: Array) -> Diagnostics:
     return found
 
 
-def unsettled(figures: Arrays, diagnostics: dict[str, Diagnostics], scale: float = 1.0) -> Array:
-    """Per input, whether more sampling could change a watched measure. `scale` is that of the threshold.
+def unsettled(
+    figures: Arrays, diagnostics: dict[str, Diagnostics], scale: float = 1.0, errors: Arrays | None = None
+) -> Array:
+    """Per input, whether more sampling could change a watched measure.
 
     It could not where the chains have mixed; nor where they agree with each other, and the later draws with the
     earlier, to within the integration's accuracy; nor where the input's information is below that accuracy.
+    `scale` is the threshold's, and `errors` are the integration's standard errors where they were measured.
     """
     wanting = np.zeros(figures["mi"].shape[2], bool)
     for key, found in diagnostics.items():
-        draws, trifle = figures[key], _TRIFLE * (scale if key in _IN_NATS else 1)
+        draws = figures[key]
+        trifle = np.maximum(_TRIFLE * (scale if key in _IN_NATS else 1), 2 * (errors or {}).get(key, 0.0))
         rough = (found.rhat > MOST_RHAT) | (found.mcse > MOST_ERROR * draws.std(axis=(0, 1)))
         halves = [half.mean(axis=(0, 1)) for half in np.array_split(draws, 2, axis=1)]
         wanting |= rough & (np.maximum(np.ptp(draws.mean(axis=1), axis=0), np.ptp(halves, axis=0)) > trifle)

@@ -1,5 +1,6 @@
 """From the coarse figures of a fit's draws to the final ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -41,32 +42,17 @@ def refining(rounds: Rounds) -> Job[Refined]:
     return refined
 
 
-def _progress(rounds: Rounds) -> Progress:
-    return Progress(f"{rounds.problem.sample.output.name}: refining the measures", 1.0)
-
-
 def _integrating(rounds: Rounds) -> Job[Refined]:
     """Integrate a few draws finely, and correct them all."""
-    chains, gauge, model, names = rounds.fit.chains, rounds.gauge, rounds.problem.model, rounds.problem.sample.names
-    quiet = chains[0].figures[-1]["noise_share"] < QUIET  # then draws differ little, and each costs more
-    kept, count = len(chains[0].draws), _FINE_DRAWS // (2 if quiet else 1)
-    picks = [(n % len(chains), -1 - n * kept // count) for n in range(count)]
-
-    def refine(pick: tuple[int, int]) -> tuple[Arrays, Arrays]:
-        chain, back = chains[pick[0]], pick[1]
-        return gauge.fine(model.law(chain.draws[back]), [pick[0], len(chain.figures) + back], chain.figures[back])
-
-    found = []
-    for each in in_parallel(refine, picks):
-        found.append(each)
-        yield _progress(rounds)
-    coarse, fine = [chains[number].figures[back] for number, back in picks], [figures for figures, _ in found]
+    gauge, names = rounds.gauge, rounds.problem.sample.names
+    found = yield from rounds.measuring_finely(_FINE_DRAWS // (1 + rounds.is_quiet))  # quiet draws differ little
+    coarse, fine, separations = zip(*found, strict=True)
     posterior = gauge.corrected(rounds.fit.coarse_figures(), coarse, fine)
     posterior["sets"] = posterior["joint"] - posterior["given"]
     for place, item in enumerate(gauge.sets):
         if item.kind == "interaction":
             posterior["sets"][..., place] -= sum(posterior["mi"][..., names.index(name)] for name in item.inputs)
-    means = {key: np.mean([curves[key] for _, curves in found], axis=0) for key in found[0][1]}
+    means = {key: np.mean([each[key] for each in separations], axis=0) for key in separations[0]}
     curves = [
         Curve(
             centres=centres.tolist(), distances={key: rows[j, : len(centres)].tolist() for key, rows in means.items()}
@@ -76,7 +62,7 @@ def _integrating(rounds: Rounds) -> Job[Refined]:
     return Refined(posterior, curves, _clipping(fine, names))
 
 
-def _clipping(fine: list[Arrays], names: tuple[str, ...]) -> list[str]:
+def _clipping(fine: Sequence[Arrays], names: tuple[str, ...]) -> list[str]:
     changes = np.mean([figures["first_order"] - figures[UNCLIPPED] for figures in fine], axis=0)
     j = int(abs(changes).argmax())
     text = (
@@ -106,7 +92,7 @@ def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
     tables = []
     for table in in_parallel(measure, enumerate(rounds.fit.spaced_draws(_SIMULATING_DRAWS)[:_SIMULATING_DRAWS])):
         tables.append(table)
-        yield _progress(rounds)
+        yield Progress(f"{problem.sample.output.name}: simulating the runs again", 1.0)
     rng, measured = np.random.default_rng(seed), [j for j in wanted if all(j in table.measures for table in tables)]
     for j in measured:
         scores, refined.curves[j] = _scores(posterior["entropy"].shape, rng), tables[0].curves[j]

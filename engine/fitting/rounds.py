@@ -12,12 +12,13 @@ from engine.fitting.convergence import WATCHED, Diagnostics, diagnose, preparing
 from engine.fitting.fit import Fit, Sampled
 from engine.fitting.problem import Problem
 from engine.fitting.residuals import structure_left
-from engine.jobs import Job, interleave
+from engine.jobs import Job, in_parallel, interleave
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, Measure, chosen
-from engine.measures.posterior.gauge import OVERALL, Gauge
+from engine.measures.posterior.correction import ratios
+from engine.measures.posterior.gauge import CELL_ERRORS, OVERALL, Gauge
 from engine.measures.posterior.grid import outermost
-from engine.measures.posterior.resolution import DOMINANT
+from engine.measures.posterior.resolution import DOMINANT, QUIET
 from engine.models.law import Law
 
 DRAWS = 64  # per chain and round
@@ -61,11 +62,42 @@ class Rounds:
         yield from self._measure_again() if self.fit.rounds else self._warm_up()
         while self.fit.rounds < last:
             yield from self._round()
-            figures = self.fit.coarse_figures()
-            self.diagnostics = {key: diagnose(figures[key]) for key in WATCHED}
-            self.unsettled = unsettled(figures, self.diagnostics, self.problem.grounds.capacity.scale)
+            self._judge(figures := self.fit.coarse_figures())
+            if self.unsettled.any() and self.is_quiet:
+                yield from self._judge_as_reported(figures)
             if not self.unsettled.any():
                 return
+
+    @property
+    def is_quiet(self) -> bool:
+        return bool(self.fit.chains[0].figures[-1]["noise_share"] < QUIET)
+
+    def measuring_finely(self, count: int) -> Job[list[tuple[Arrays, Arrays, Arrays]]]:
+        """For some draws, spread over the chains: their coarse figures, their fine ones and their curves."""
+        chains, model, gauge = self.fit.chains, self.problem.model, self.gauge
+
+        def measure(n: int) -> tuple[Arrays, Arrays, Arrays]:
+            chain, back = chains[n % len(chains)], -1 - n * len(chains[0].draws) // count
+            key, coarse = [n % len(chains), len(chain.figures) + back], chain.figures[back]
+            return coarse, *gauge.fine(model.law(chain.draws[back]), key, coarse)
+
+        found = []
+        for each in in_parallel(measure, range(count)):
+            found.append(each)
+            name, inputs = self.problem.sample.output.name, self.problem.sample.names
+            yield Sampled(f"{name}: refining the measures", 1.0, name, inputs, self.fit.history())
+        return found
+
+    def _judge(self, figures: Arrays, errors: Arrays | None = None) -> None:
+        self.diagnostics = {key: diagnose(figures[key]) for key in WATCHED}
+        self.unsettled = unsettled(figures, self.diagnostics, self.problem.grounds.capacity.scale, errors)
+
+    def _judge_as_reported(self, figures: Arrays) -> Job[None]:
+        """Without noise the coarse rule inflates weak inputs severalfold, and with them the chains' differences."""
+        found = yield from self.measuring_finely(2)
+        means = {key: np.mean([(coarse[key], fine[key]) for coarse, fine, _ in found], axis=0) for key in WATCHED}
+        errors = {key: np.mean([fine[name] for _, fine, _ in found], axis=0) for key, name in CELL_ERRORS.items()}
+        self._judge({key: figures[key] * ratios(figures[key], *means[key])[0] for key in WATCHED}, errors)
 
     def _most_rounds(self) -> int:
         sampling = self._settings.sampling

@@ -54,7 +54,8 @@ def clear_output(columns: list[Column], rows: Array) -> int:
 
     if built_from_others(last):
         return last
-    ends = [j for j in (0, last - 1) if columns[j].kind == "continuous"]
+    shared = design_of(columns, rows).shared  # an output is no copy of a draw, where the last column is none
+    ends = [j for j in (0, last - 1) if columns[j].kind == "continuous" and (j not in shared or last in shared)]
     best = max(ends, key=(scores := {j: built_from_others(j) for j in ends}).__getitem__, default=last)
     return best if scores.get(best, 0) > 0.6 else last
 

@@ -18,7 +18,7 @@ def checks_table(output: OutputResult) -> Table:
         (
             "Convergence",
             _convergence(output),
-            f"R-hat under {MOST_RHAT}, unless the chains agree and hold still to within 0.003",
+            f"R-hat under {MOST_RHAT}, unless the chains agree and hold still to within the integration's error",
         ),
         (
             "Held-out coverage",

@@ -13,15 +13,19 @@ def shifted(draws: Array, coarse: Array, fine: Array, rng: np.random.Generator) 
     return draws + errors.mean() + errors.std() / np.sqrt(len(errors)) * rng.standard_normal(draws.shape)
 
 
+def ratios(draws: Array, rough: Array, exact: Array) -> tuple[Array, Array]:
+    """Fine over coarse, and where that is known: draws that hardly use an input say nothing about the others."""
+    telling = np.maximum(rough, exact) > 0.01 * draws.max(axis=(0, 1))
+    return np.where(telling, np.minimum(exact / np.maximum(rough, 1e-300), _MOST_RATIO), 1), telling
+
+
 def rescaled(draws: Array, coarse: Array, fine: Array, left: Array | float, rng: np.random.Generator) -> Array:
     """For figures that cannot be negative. An exact zero stays.
 
     The rest are widened by the correction's own error, and by the error that is `left` in the fine rule.
     """
     rough, exact = coarse.mean(axis=0), fine.mean(axis=0)
-    # Where the few draws hardly use an input, they say nothing about the others.
-    telling = np.maximum(rough, exact) > 0.01 * draws.max(axis=(0, 1))
-    ratio = np.where(telling, np.minimum(exact / np.maximum(rough, 1e-300), _MOST_RATIO), 1)
+    ratio, telling = ratios(draws, rough, exact)
     missed = np.where(telling, exact - ratio * rough, 0) / np.maximum(np.mean(fine > 0, axis=0), 1 / len(fine))
     errors = (fine - ratio * coarse - missed * (fine > 0)).std(axis=0)
     # What was missed varies from draw to draw; otherwise only the mean of the errors is in doubt.

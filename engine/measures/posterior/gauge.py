@@ -22,7 +22,7 @@ from engine.result import SetResult
 
 OVERALL, UNCLIPPED = "overall_mi", "unclipped_first_order"
 SAMPLED_POINTS = 2000
-_CELL_ERRORS = {key: f"{key}_cell_error" for key in ("mi", "delta", "hellinger")}  # the measures of densities
+CELL_ERRORS = {key: f"{key}_cell_error" for key in ("mi", "delta", "hellinger")}  # the measures of densities
 _CURVE_NODES = 24
 
 
@@ -71,7 +71,7 @@ class Gauge:
     def _figures(self, draw: Draw, sizes: Sizes, curves: Arrays | None = None) -> Arrays:
         """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""
         first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
-        keys = [measure.key for measure in first_order] + ([UNCLIPPED, *_CELL_ERRORS.values()] if curves else [])
+        keys = [measure.key for measure in first_order] + ([UNCLIPPED, *CELL_ERRORS.values()] if curves else [])
         figures, wholes = {key: np.zeros(len(draw.law.uses)) for key in keys}, []
         limits = UNLIMITED if self.extremes is None else plausible_range(self.extremes, draw.law.warp)
         for places, resolution in sizes.alone:
@@ -101,7 +101,7 @@ class Gauge:
     def _add_details(self, alone: Alone, j: int, figures: Arrays, curves: Arrays) -> None:
         """What only the fine rule gives of an input: its curves, and what clipping and the cells do to it."""
         figures[UNCLIPPED][j] = alone.unclipped_first_order()[0]
-        for key, name in _CELL_ERRORS.items():
+        for key, name in CELL_ERRORS.items():
             figures[name][j] = alone.cell_error(MEASURES[key])[0]
         own, weights = self._rules[j][1], alone.rules[0][1]
         for key, rows in curves.items():
@@ -115,7 +115,7 @@ class Gauge:
             if key == "entropy":
                 result[key] = shifted(figures[key], rough, exact, rng)
             else:
-                left = np.mean([each[_CELL_ERRORS[key]] for each in fine], axis=0) if key in _CELL_ERRORS else 0.0
+                left = np.mean([each[CELL_ERRORS[key]] for each in fine], axis=0) if key in CELL_ERRORS else 0.0
                 result[key] = rescaled(figures[key], rough, exact, left, rng)
         return result
 
