@@ -66,3 +66,17 @@ def test_the_ground_motion_study(folder):
     inputs = engine.analyze("motions.csv", "peak_displacement", sampling={"most_rounds": 1}).result.outputs[0].inputs
     found = {each.name: each.measures["mi"].estimate for each in inputs}
     assert found == pytest.approx({"Vp": 0.275, "Tp": 0.262, "Ia": 0.077, "D5_95": 0, "f_mid": 0.038}, abs=0.06)
+
+
+@pytest.mark.parametrize(("method", "key"), [("saltelli", "jansen_total"), ("morris", "morris_mu_star"), ("factorial", None)])
+def test_a_design_goes_from_its_making_to_a_report(folder, capsys, method, key):
+    (folder / "inputs.toml").write_text("".join(f'[{n}]\nfamily = "uniform"\nlow = 0\nhigh = 1\n' for n in "abc"))
+    assert main(["design", "inputs.toml", "--method", method, "--runs", "320", "--out", "design.csv"]) == 0
+    design = {column.name: column.values for column in engine.read_runs(folder / "design.csv").columns}
+    engine.write_csv(engine.table_from(design | {"y": design["a"] ** 2 + design["b"]}), "made.csv")
+    assert main(["analyze", "made.csv", "--settings", "brief.toml", "--json", "r.json", "--report", "r.html"]) == 0
+    output = json.loads((folder / "r.json").read_text())["outputs"][0]
+    assert output["design"]["kind"] == method and output["design"]["description"] in capsys.readouterr().out
+    assert [each["verdict"] for each in output["inputs"]] == ["influential", "influential", "negligible"]
+    assert output["inputs"][2]["classical"].get(key, {"estimate": None})["estimate"] == (key and 0)
+    assert ("First-order effect</th>" in (folder / "r.html").read_text("utf-8")) == bool(key)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from engine import analyze
 from guiapp.charts.chart import Bars, Intervals, Line, Points
+from tests.designs.layouts import saltelli
 from tests.window import tabs
 from tests.window.tabs import charts, layers, offered
 
@@ -59,3 +60,11 @@ def test_the_tab_key_visits_controls_in_their_order_on_the_page(with_analysis, t
     ranking.page.bar.tabBar().setFocus()
     qtbot.keyClick(ranking.window().focusWidget(), Qt.Key.Key_Tab)
     assert ranking.window().focusWidget() is ranking.choosers["&Measure"].combo
+
+
+def test_a_saltelli_design_is_named_and_has_its_classical_estimates(hold, visit, tab):
+    x = saltelli(np.random.default_rng(0), 256, 3)
+    hold(analyze({"a": x[:, 0], "b": x[:, 1], "c": x[:, 2], "y": 2 * x[:, 0] + x[:, 1]}, "y", model="direct"))
+    assert "Saltelli design of 256 blocks" in visit("runs").look.design.text()
+    (totals,) = layers(tab("results", "Classical").plot, Bars, "Total (Jansen)")
+    assert totals.values == pytest.approx([0.8, 0.2, 0], abs=0.1)
