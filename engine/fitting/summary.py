@@ -21,6 +21,7 @@ from engine.wording import counted
 
 _CHECKED_DRAWS, _RESIDUAL_DRAWS = 128, 16
 _NO_NOISE = 0.005  # of the output's spread
+_FAR_APART = 1.2  # an R-hat that shows chains in different places, and not just too few draws
 _UNBOUNDED = Estimate(estimate=None, unbounded=True)
 
 
@@ -31,6 +32,11 @@ def estimate(draws: Array, **diagnostics: float) -> Estimate:
     known = {name: float(value) for name, value in diagnostics.items() if np.isfinite(value)}
     mean = draws.mean()  # it can lie beyond an end when nearly every draw is exactly zero
     return Estimate(estimate=mean, low=min(low, mean), high=max(high, mean), median=median, **known)
+
+
+def _doubted(found: InputResult) -> InputResult:
+    doubt = {"verdict": "unresolved", "note": "The model finds nothing in it, but the direct estimate does."}
+    return found.model_copy(update=doubt) if found.verdict == "negligible" else found
 
 
 class Summary:
@@ -48,11 +54,12 @@ class Summary:
         evidence = self._checks()
         structure = structure_left(self._laws[:: max(1, len(self._laws) // _RESIDUAL_DRAWS)], self._problem)
         results = self._inputs(refined.curves, [direct.unbounded for direct in evidence.direct_mi], structure)
+        disputed = checks.disputed(evidence, results, set().union(*inputs.blocks)) if inputs.as_run else None
+        results = tuple(_doubted(each) if each.name in (disputed or ()) else each for each in results)
         warnings, notes = self._problem.model.remarks(self._fit.draws)
         small = [result.verdict == "negligible" for result in results]
         if verdicts.add_up(np.concatenate(posterior[OVERALL])[:, small], grounds.threshold):
             warnings.append("The negligible inputs matter together: each can be fixed, but not all of them at once.")
-        disputed = checks.disputed(evidence, results, set().union(*inputs.blocks)) if inputs.as_run else None
         doubts = (
             checks.doubts(evidence) + ([checks.dispute(disputed)] if disputed else []) + grounds.warnings(structure)
         )
@@ -115,15 +122,24 @@ class Summary:
         return tuple(results)
 
     def _judge(self, j: int) -> tuple[Verdict, str]:
-        """An input that others all but fix has no effect of its own to show, however much the simulator uses it."""
+        """Negligible only if the posterior can be believed, and could have shown an effect."""
         posterior, inputs = self._fit.posterior, self._problem.inputs
         block = next((list(block) for block in inputs.blocks if j in block), [])
         draws = posterior["mi"][..., j], posterior[OVERALL][..., j]
         verdict, note = verdicts.judge(*draws, self._problem.grounds.threshold, dependent=bool(block))
-        doubtful = verdict == "negligible" and block and np.mean([law.uses[block].any() for law in self._laws]) > 0.5
-        if doubtful and inputs.nearly_fixed(j):
+        if verdict != "negligible" or j in self._fit.frame.idle:
+            return verdict, note
+        if block and np.mean([law.uses[block].any() for law in self._laws]) > 0.5 and inputs.nearly_fixed(j):
             return "unresolved", "Other inputs all but fix it, so its effect cannot be told from theirs."
+        if self._worst_rhat > _FAR_APART and posterior["noise_share"].mean() > 2 * self._settings.request.threshold:
+            return "unresolved", "It shows no effect so far, but the chains disagree, and may all be missing one."
         return verdict, note
+
+    @lazy
+    def _worst_rhat(self) -> float:
+        """Among the measures of the inputs that have not converged; 1 if all have."""
+        rhats = [found.rhat[self._rounds.unsettled] for found in self._rounds.diagnostics.values()]
+        return float(np.fmax.reduce(rhats, axis=None, initial=1))
 
     def _restarts(self) -> list[str]:
         times = counted(self._fit.restarts, "time")
@@ -153,7 +169,7 @@ class Summary:
         if not wanting.any():
             return []
         names = ", ".join(np.array(self._sample.names)[wanting][:6])
-        worst = np.nanmax([found.rhat[wanting] for found in self._rounds.diagnostics.values()])
+        worst = self._worst_rhat
         return [
             f"The chains have not converged for {names} (R-hat up to {worst:.2f}; it should be under {MOST_RHAT}), so "
             "another seed would give somewhat different figures. Continue the fit, or raise the effort."

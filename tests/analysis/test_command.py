@@ -68,7 +68,9 @@ def test_the_ground_motion_study(folder):
     assert found == pytest.approx({"Vp": 0.275, "Tp": 0.262, "Ia": 0.077, "D5_95": 0, "f_mid": 0.038}, abs=0.06)
 
 
-@pytest.mark.parametrize(("method", "key"), [("saltelli", "jansen_total"), ("morris", "morris_mu_star"), ("factorial", None)])
+@pytest.mark.parametrize(
+    ("method", "key"), [("saltelli", "jansen_total"), ("morris", "morris_mu_star"), ("factorial", None)]
+)
 def test_a_design_goes_from_its_making_to_a_report(folder, capsys, method, key):
     (folder / "inputs.toml").write_text("".join(f'[{n}]\nfamily = "uniform"\nlow = 0\nhigh = 1\n' for n in "abc"))
     assert main(["design", "inputs.toml", "--method", method, "--runs", "320", "--out", "design.csv"]) == 0

@@ -5,6 +5,7 @@ import pytest
 
 import engine
 from engine.fitting.checks import disputed
+from engine.fitting.convergence import Diagnostics
 from engine.inputs.families import Normal, Uniform
 from engine.result import Checks, Estimate
 from tests.analysis.conftest import analysed, base_runs, values, verdicts
@@ -126,3 +127,20 @@ def test_the_cantilever_needs_nothing_declared(shared):
     output = found.result.outputs[0]
     support = next(each for each in output.inputs if each.name == "bc_X_position")
     assert output.design.kind == "saltelli" and support.measures["first_order"].estimate < 0.05
+
+
+@pytest.mark.parametrize(("noise", "verdict"), [(0.3, "unresolved"), (0.02, "negligible")])
+def test_chains_that_disagree_fix_no_input_unless_too_little_is_left_to_hide_one(monkeypatch, noise, verdict):
+    monkeypatch.setattr("engine.fitting.rounds.unsettled", lambda *_: np.ones(3, bool))
+    monkeypatch.setattr("engine.fitting.rounds.diagnose", lambda _: Diagnostics(*np.full((3, 3), 1.5)))
+    runs = base_runs()
+    exact = 2 * runs["x1"] + runs["x2"]
+    assert verdicts(analysed(runs | {"y": exact + noise / 0.3 * (runs["y"] - exact)}))[2] == verdict
+
+
+def test_an_input_that_the_direct_estimate_sees_is_not_fixed(monkeypatch):
+    monkeypatch.setattr(
+        "engine.fitting.summary.quick_mi", lambda *_: (Estimate(estimate=0.3, low=0.25, high=0.35),) * 3
+    )
+    found = analysed(base_runs())
+    assert verdicts(found) == ["influential", "influential", "unresolved"] and "x3" in found.checks.disputed

@@ -116,6 +116,12 @@ def test_an_unused_input_carries_the_information_of_its_partner():
     assert found["total_mi"] == pytest.approx([0.5 * np.log1p(0.64), 0], abs=ACCURACY)
 
 
+def test_a_law_that_uses_none_of_its_dependent_inputs():
+    pair = Correlation(first="x0", second="x1", value=0.6)
+    found = measured(Known([0, 0], lambda x: [(1, 0, 1)]), inputs(STANDARD, STANDARD, correlations=[pair]))
+    assert not found["mi"].any()
+
+
 def test_a_category_that_separates_the_output():
     found = measured(Known([1], lambda x: [(1, 100 * x[0], 1)]), inputs(Categorical(names=("a", "b", "c"))))
     assert (found["mi"], found["delta"]) == pytest.approx((np.log(3), 2 / 3), abs=ACCURACY)

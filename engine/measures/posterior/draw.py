@@ -16,8 +16,8 @@ class Draw:
 
     def __init__(self, law: Law, inputs: InputDistribution, points: Points, rng: np.random.Generator) -> None:
         self.law, self._points = law, points
-        used = set(np.flatnonzero(law.uses).tolist())
-        self.relevant = sorted(used.union(*(block for block in inputs.blocks if used.intersection(block)))) or [0]
+        used = set(np.flatnonzero(law.uses).tolist()) or {0}
+        self.relevant = sorted(used.union(*(block for block in inputs.blocks if used.intersection(block))))
         self.inputs = inputs.restricted(self.relevant).vary(rng)
 
     def levels(self, count: int, stream: int = 0) -> Array:
