@@ -103,14 +103,13 @@ def _bound_together(values: Array, correlation: Array, counts: Array) -> Array:
     Among many inputs such a relation leaves every pair nearly uncorrelated.
     """
     scaled, identity = standardised(values / (abs(values).max(axis=1, keepdims=True) + 1e-300)), np.eye(len(values))
-    exact, loose = (
-        np.linalg.inv(each + _RIDGE * identity) for each in (scaled @ scaled.T / scaled.shape[1], correlation)
-    )
-    tightness, draws = np.diag(exact), np.diag(counts)
+    exact = np.linalg.inv(scaled @ scaled.T / scaled.shape[1] + _RIDGE * identity)
+    tightness, on_scores = np.diag(exact), np.diag(np.linalg.inv(correlation + _RIDGE * identity))
+    # Inputs with as few draws as this one can fit it by chance, so the less freedom they leave, the more is asked.
+    draws = np.diag(counts)
     freedom = draws - np.count_nonzero(draws <= 2 * draws[:, None], axis=1)
-    tight = (freedom >= 5) & (
-        tightness > np.maximum(4 * np.diag(loose), np.maximum(_TIGHT, 1e3 ** (10 / freedom.clip(1))))
-    )
+    needed = np.maximum(_TIGHT, 10 ** (30 / freedom.clip(1)))
+    tight = (freedom >= 5) & (tightness > np.maximum(needed, 4 * on_scores))
     return np.outer(tight, tight) & (exact**2 > 0.25 * np.outer(tightness, tightness)) & (identity == 0)
 
 

@@ -69,22 +69,28 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
     couplings = tuple(_couplings(names, values, laws, dependence, declared))
     laws = within(couplings, laws)
 
-    how = "taken to be" if design.kind == "optimiser" else "recognised as"
-    for j in sorted(set(range(len(names))) - stated):
-        notes.append(
-            f"{names[j]} was {how} {laws[j].describe()}{', from evenly spread runs' * posteriors[j].stratified}."
-        )
+    notes += _recognition(sample, laws, posteriors, stated)
     notes += [_describe(coupling, names) for coupling in couplings]
     if not couplings and len(names) > 1:
         notes.append("The inputs are taken to be independent.")
     drawn = {j: design.drawn_values(j) for j in sorted(stated)}
     doubts = [overreach(laws[j], everything.inputs[j], len(drawn[j])) for j in drawn]
     warnings = tuple(filter(None, [*doubts, _overruled(names, dependence, couplings)]))
-    as_run = not warnings and design.kind not in ("one_at_a_time", "optimiser")
-    as_run &= all(could_give(laws[j], drawn[j]) for j in drawn) and dependence.could_have(
-        declared.correlation_matrix(names)
-    )
+    agreeing = [
+        dependence.could_have(declared.correlation_matrix(names)),
+        *(could_give(laws[j], drawn[j]) for j in drawn),
+    ]
+    as_run = all(agreeing) and not warnings and design.kind not in ("one_at_a_time", "optimiser")
     return InputDistribution(names, laws, couplings, posteriors, warnings, tuple(notes), stated, as_run)
+
+
+def _recognition(
+    sample: Sample, laws: Sequence[Marginal], posteriors: Sequence[Recognised], stated: frozenset[int]
+) -> Iterator[str]:
+    how = "taken to be" if sample.design.kind == "optimiser" else "recognised as"
+    for j, (name, law, found) in enumerate(zip(sample.names, laws, posteriors, strict=True)):
+        if j not in stated:
+            yield f"{name} was {how} {law.describe()}{', from evenly spread runs' * found.stratified}."
 
 
 def _law_of(sample: Sample, j: int) -> Recognised:

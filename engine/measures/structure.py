@@ -19,7 +19,7 @@ from engine.measures.scaling import standardised, uniform_scores
 from engine.measures.threshold import RESOLUTION
 
 MOST_RUNS = 20_000
-_MOST_INPUTS = 4  # in a set
+_SIZES, _SWITCH = (3, 4), 4  # of the sets beyond pairs; the most levels of a switch
 _WORK = 1.5e6  # sets × runs, beyond single inputs
 _FALSE_ALARM = 0.003  # over all the sets
 _FILLINGS = (3, 24)  # runs to a cell
@@ -53,14 +53,13 @@ def find_structure(design: Design, residuals: Residuals, threshold: float) -> St
     least = 2 * threshold * (1 + RESOLUTION**2 / max(residuals.share, 1e-12))
     if scores.var(axis=1).max() < least:
         return Structure()
-    larger = chain.from_iterable(combinations(range(inputs), size) for size in range(2, _MOST_INPUTS + 1))
-    sets = [*combinations(range(inputs), 1), *islice(larger, int(_WORK / max(len(rows), 500)))]
+    cells = _Cells(x)
+    sets = [*combinations(range(inputs), 1), *islice(_larger_sets(cells.levels), int(_WORK / max(len(rows), 500)))]
     needed = math.sqrt(2 * math.log(len(sets) * len(_FILLINGS) * len(scores) / _FALSE_ALARM))
 
     def best(findings: Iterator[_Finding]) -> _Finding:
         return max((found for found in findings if found.covariance > least), default=_Finding())
 
-    cells = _Cells(x)
     found = {each: best(chain(*(_within(cell, scores, blocks) for cell in cells.of(each)))) for each in sets}
     located = {each: found[each] for each in sets if found[each].score > max(needed, _best_part(each, found))}
     stepped = {(j,): each for j, each in _along_steps(design, rows, scores[0]) if best(iter([each])).score > needed}
@@ -73,10 +72,19 @@ def find_structure(design: Design, residuals: Residuals, threshold: float) -> St
     return Structure(tuple(located), frozenset(involved), min(float(size) * residuals.share, 1.0))
 
 
+def _larger_sets(levels: list[int]) -> Iterator[tuple[int, ...]]:
+    """Pairs first; then sets of switches, which hide most easily; then the rest."""
+    switches = [j for j, count in enumerate(levels) if count <= _SWITCH]
+    yield from combinations(range(len(levels)), 2)
+    yield from chain(*(combinations(switches, size) for size in _SIZES))
+    rest = chain(*(combinations(range(len(levels)), size) for size in _SIZES))
+    yield from (each for each in rest if max(levels[j] for j in each) > _SWITCH)
+
+
 def _best_part(members: tuple[int, ...], found: dict[tuple[int, ...], _Finding]) -> float:
     """The score that a set must pass to show more than its parts do."""
     parts = chain.from_iterable(combinations(members, size) for size in range(1, len(members)))
-    return max((found[part].score + _CLEARLY_MORE for part in parts), default=0.0)
+    return max((found[part].score + _CLEARLY_MORE for part in parts if part in found), default=0.0)
 
 
 class _Cells:
@@ -84,7 +92,7 @@ class _Cells:
 
     def __init__(self, x: Array) -> None:
         self._codes, self._ranks = [labelled(values) for values in x.T], uniform_scores(x).T
-        self._levels = [group_count(codes) for codes in self._codes]
+        self.levels = [group_count(codes) for codes in self._codes]
         self._strips: dict[tuple[int, int], Array] = {}
 
     def of(self, members: tuple[int, ...]) -> Iterator[Array]:
@@ -98,14 +106,14 @@ class _Cells:
     def _sides(self, members: tuple[int, ...], filling: int) -> tuple[tuple[int, int], ...]:
         """Each input with its number of strips. One with few levels leaves the rest more."""
         room, sides = len(self._codes[0]) / filling, []
-        for place, j in enumerate(sorted(members, key=self._levels.__getitem__)):
-            sides.append((j, min(self._levels[j], max(2, round(room ** (1 / (len(members) - place)))))))
+        for place, j in enumerate(sorted(members, key=self.levels.__getitem__)):
+            sides.append((j, min(self.levels[j], max(2, round(room ** (1 / (len(members) - place)))))))
             room /= sides[-1][1]
         return tuple(sides)
 
     def _strip(self, j: int, side: int) -> Array:
         if (j, side) not in self._strips:
-            self._strips[j, side] = self._codes[j] if side == self._levels[j] else (self._ranks[j] * side).astype(int)
+            self._strips[j, side] = self._codes[j] if side == self.levels[j] else (self._ranks[j] * side).astype(int)
         return self._strips[j, side]
 
 

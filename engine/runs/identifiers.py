@@ -74,7 +74,12 @@ def group_id(column: Column, others: list[Column]) -> str | None:
     levels, first, groups = np.unique(values, return_index=True, return_inverse=True)
     if not (1 if named else MOST_LEVELS) < len(levels) <= len(values) / 2 or np.ptp(levels) >= 1.1 * len(levels):
         return None
-    settings = {c: c.values[first] for c in others if np.array_equal(c.values[first][groups], c.values[:_PROBED])}
+    leaders = first[groups]
+    repeats = np.flatnonzero(leaders != np.arange(len(values)))
+    fixed = [c for c in others if c is not column]
+    for rows in repeats[:1], repeats:  # one row rules most columns out
+        fixed = [c for c in fixed if np.array_equal(c.values[rows], c.values[leaders[rows]])]
+    settings = {c: c.values[first] for c in fixed}
     if not settings or len(np.unique(list(settings.values()), axis=1).T) < len(levels):
         return None
     if not named and (len(settings) < 2 or any(follows_trend(each, levels) for each in settings.values())):

@@ -48,10 +48,12 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
         for column in {*still_open(), *exported} - {*outputs}:
             if reason := unnamed_id(column, outputs):
                 verdicts[column.name] = Verdict("id", reason)
-        for column in [column for column in still_open() if column not in outputs]:
-            settings = [c for c in (*having("input"), *still_open()) if c is not column and c not in outputs]
+        taken = set(outputs)
+        settings = [column for column in (*having("input"), *still_open()) if column not in taken]
+        for column in [column for column in settings if column.name not in verdicts]:
             if reason := group_id(column, settings):
                 verdicts[column.name] = Verdict("id", reason)
+                settings.remove(column)
     if still_open():
         verdicts |= _by_data(columns, verdicts)
     return [

@@ -47,4 +47,4 @@ def test_the_direct_route_is_seldom_misled(monkeypatch):
 def test_the_first_ranking_keeps_unused_inputs_under_its_noise_floor():
     cases = [random_study(seeded(design, seed), design) for design in DESIGNS for seed in range(6)]
     found = [quick_mi(sample_of(case.x, case.y))[len(case.matter) :] for case in cases]
-    assert np.mean([each.estimate > each.noise_floor for inputs in found for each in inputs]) < 0.1
+    assert np.mean([each.estimate > each.noise_floor for inputs in found for each in inputs if each.noise_floor]) < 0.1

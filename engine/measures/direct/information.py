@@ -8,7 +8,7 @@ from scipy.special import digamma, poch
 
 from engine.arrays import Array
 from engine.measures.direct.coordinates import Coordinates
-from engine.measures.direct.interval import around, bounded, margin, standard_error
+from engine.measures.direct.interval import bounded, margin, standard_error
 from engine.measures.ksg import local_information
 from engine.result import Estimate
 
@@ -23,6 +23,7 @@ class Terms(NamedTuple):
     k: int
     blur: float = 0.0
     counted: Array | bool = False  # the terms that come from counting ties instead
+    shortfall: float = 0.0  # what they may miss besides, which only raises the interval's upper end
 
     @property
     def value(self) -> float:
@@ -43,7 +44,7 @@ class Terms(NamedTuple):
         return Terms(self.values + sign * other.values, self.k, self.blur + sign * other.blur)
 
     def estimate(self, most: float = np.inf) -> Estimate:
-        return around(self.value, self.reach, most=most)
+        return bounded(self.value, self.value - self.reach, max(self.value, 0) + self.reach + self.shortfall, most=most)
 
     def signed_estimate(self) -> Estimate:
         return bounded(self.value, self.value - self.reach, self.value + self.reach, least=-np.inf)
@@ -94,7 +95,9 @@ def information(*variables: Coordinates) -> Terms:
     while dimensions == 2 and terms.k > _FEWEST and _sees_more(at(max(terms.k // 2, _FEWEST)), terms):
         terms = at(max(terms.k // 2, _FEWEST))  # a weak link can have fine structure too, as at the edge of a ring
     if dimensions == 2 and terms.k == chosen:
-        return terms
+        # At a sharp edge the loss grows as the neighbourhood's width, so the widest shows what this one loses.
+        seen = terms.k < most and _sees_more(terms, wide)
+        return terms._replace(shortfall=(terms.value - wide.value) / (np.sqrt(most / terms.k) - 1)) if seen else terms
     # The loss grows as the neighbourhood's squared width. Half is put back, and the interval spans none to all of it.
     loss = (terms.value - at(2 * terms.k).value) / (2 ** (2 / dimensions) - 1)
     return terms._replace(blur=terms.blur + max(loss, 0) / 2)

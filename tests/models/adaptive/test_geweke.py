@@ -117,4 +117,4 @@ def test_offsets_in_the_wrong_groups_are_caught():
     def regrouped(sampler):
         return replace(sampler, data=sampler.data._replace(groups=GROUPS[:1, ::-1].copy()))
 
-    assert max(map(abs, drift(0, [], 1500, regrouped, groupings=1).values())) > 4
+    assert max(map(abs, drift(0, [], 3000, regrouped, groupings=1).values())) > 4

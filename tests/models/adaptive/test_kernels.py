@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.models.adaptive.kernels import draws, regression, surfaces
+from engine.models.adaptive.kernels import draws, offsets, regression, surfaces
+from engine.models.adaptive.kernels.layout import Chain
 from engine.numerics import elementary
 from tests.models.adaptive import twin
 from tests.models.adaptive.test_geweke import small_sampler
@@ -47,6 +48,22 @@ def test_the_evidence_is_that_of_a_multivariate_normal():
     added = np.diff([evidence(*range(count)) for count in range(7)])
     removed = -np.diff([evidence(*range(6)), evidence(0, 2, 3, 4, 5), evidence(0, 3, 4, 5)])
     assert _gains(columns, target, precisions) == pytest.approx([*added, *removed])
+
+
+@numba.njit
+def _whitened(data, chain, weights, columns, rng):
+    pool = offsets.new_pooling(data, chain, weights, rng)
+    for column in columns:
+        offsets.whiten(pool, weights, column)
+    return columns
+
+
+def test_whitening_inverts_the_covariance_that_offsets_give():
+    rng, sampler = np.random.default_rng(0), small_sampler(spikes=0, groupings=1)
+    chain, weights = Chain(**sampler.blank(0) | {"offset_scales": np.array([0.7])}), rng.uniform(0.5, 3, 9)
+    whitener, groups = _whitened(sampler.data, chain, weights, np.eye(9), rng), sampler.data.groups[0]
+    covariance = np.eye(9) + 0.7**2 * np.outer(weights, weights) * np.equal.outer(groups, groups)
+    assert whitener @ whitener.T == pytest.approx(np.linalg.inv(covariance))
 
 
 @numba.njit
