@@ -88,10 +88,11 @@ def _step_sizes(x: Array, steps: Steps) -> Array:
 def _morris(effects: Array, signed: bool) -> dict[str, Estimate]:
     """Morris (1991), with the μ* of Campolongo et al. (2007). Categories have no direction, and so no μ or σ."""
     several = len(effects) > 1
+    varied = several and np.ptp(effects) > 1e-12 * abs(effects).max()  # by more than rounding
     return {
         "morris_mu": _mean(effects) if signed and several else _UNDEFINED,
         "morris_mu_star": _not_below_zero(_mean(abs(effects))) if several else _UNDEFINED,
-        "morris_sigma": Estimate(estimate=effects.std(ddof=1)) if signed and several else _UNDEFINED,
+        "morris_sigma": Estimate(estimate=effects.std(ddof=1) if varied else 0) if signed and several else _UNDEFINED,
     }
 
 

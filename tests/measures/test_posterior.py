@@ -122,6 +122,12 @@ def test_a_law_that_uses_none_of_its_dependent_inputs():
     assert not found["mi"].any()
 
 
+def test_the_noise_share_sees_the_whole_of_every_inputs_range():
+    law = Known([1, 1], lambda x: [(1, x[0] + x[1], 0.05)])
+    found = measured(law, inputs(*[Uniform(low=0, high=1)] * 2))
+    assert found["noise_share"] == pytest.approx(0.0025 / (0.0025 + 1 / 6), rel=0.05)
+
+
 def test_a_category_that_separates_the_output():
     found = measured(Known([1], lambda x: [(1, 100 * x[0], 1)]), inputs(Categorical(names=("a", "b", "c"))))
     assert (found["mi"], found["delta"]) == pytest.approx((np.log(3), 2 / 3), abs=ACCURACY)

@@ -82,6 +82,6 @@ class Alone:
         """The share of the variance left when every input is known, from the points of the background alone."""
         table = self._table
         if self._size > 1:
-            size, first = min(self._size, 1024), self._mixture.weights.shape[1] - self._size
+            size, first = self._size, self._mixture.weights.shape[1] - self._size
             table = self._grid.table(np.full(size, 1 / size), self._grid.cells(self._mixture, first, size, 1))
         return max(1 - float(np.mean(table.average(first_order(table)))), 0.0)
