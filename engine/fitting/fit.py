@@ -12,7 +12,7 @@ from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
 from engine.models.model import Model, Reader
 from engine.models.sampler import Clustering
-from engine.models.stack.parts import by_member
+from engine.models.stack.parts import by_member, members_in
 
 
 def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
@@ -47,6 +47,12 @@ class Fit:
         """Give the draws that one model made, alone or as a member of a stack."""
         own = by_member(self.draws) if self.model.members else {self.model.name: self.draws}
         return own.get(model, [])
+
+    @property
+    def kinds(self) -> Array:
+        """Number the draws (chains, draws) by the member of a stack that made each; all 0 for any other model."""
+        makers = [[members_in(draw)[0] if self.model.members else "" for draw in c.draws] for c in self.chains]
+        return np.unique(makers, return_inverse=True)[1].reshape(len(makers), -1)
 
     def spaced_draws(self, count: int) -> list[Arrays]:
         draws = self.draws

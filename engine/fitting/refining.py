@@ -48,8 +48,8 @@ def _integrating(rounds: Rounds) -> Job[Refined]:
     """Integrate a few draws finely, and correct them all."""
     integrator, names = rounds.integrator, rounds.problem.sample.names
     found = yield from rounds.measuring_finely(_FINE_DRAWS // (1 + rounds.is_quiet))  # quiet draws differ little
-    coarse, fine, separations = zip(*found, strict=True)
-    posterior = integrator.corrected(rounds.fit.coarse_measures(), coarse, fine)
+    checks, separations = zip(*found, strict=True)
+    posterior = integrator.corrected(rounds.fit.coarse_measures(), rounds.fit.kinds, checks)
     posterior["sets"] = posterior["joint"] - posterior["given"]
     for place, item in enumerate(integrator.sets):
         if item.kind == "interaction":
@@ -61,7 +61,7 @@ def _integrating(rounds: Rounds) -> Job[Refined]:
         )
         for j, centres in enumerate(integrator.centres)
     ]
-    return Refined(posterior, curves, _clipping(fine, names))
+    return Refined(posterior, curves, _clipping([check.fine for check in checks], names))
 
 
 def _clipping(fine: Sequence[Arrays], names: tuple[str, ...]) -> list[Diagnostic]:

@@ -17,7 +17,7 @@ from engine.fitting.weighing import weighing
 from engine.jobs import Job, in_parallel, interleave
 from engine.lazy import lazy
 from engine.measures.catalogue import HEADLINE, MEASURES
-from engine.measures.posterior.correction import ratios
+from engine.measures.posterior.correction import Check, by_kind, chosen_for_checks, ratios
 from engine.measures.posterior.integration import CELL_ERRORS, OVERALL, Integrator
 from engine.measures.posterior.resolution import DOMINANT, is_quiet
 from engine.models.law import Law
@@ -76,17 +76,19 @@ class Rounds:
     def is_quiet(self) -> bool:
         return all(is_quiet(chain.measure_draws[-1]) for chain in self.fit.chains)
 
-    def measuring_finely(self, count: int) -> Job[list[tuple[Arrays, Arrays, Arrays]]]:
-        """Give the coarse measures, the fine ones and the curves of some draws, spread over the chains."""
-        chains, integrator = self.fit.chains, self.integrator
+    def measuring_finely(self, count: int) -> Job[list[tuple[Check, Arrays]]]:
+        """Measure about `count` draws again on many more points, and give their curves too."""
+        chains, integrator, kinds = self.fit.chains, self.integrator, self.fit.kinds
 
-        def measure(n: int) -> tuple[Arrays, Arrays, Arrays]:
-            chain, back = chains[n % len(chains)], -1 - n * len(chains[0].draws) // count
-            key, coarse = [n % len(chains), len(chain.measure_draws) + back], chain.measure_draws[back]
-            return coarse, *integrator.fine(self.fit.law(chain.draws[back]), key, coarse)
+        def measure(place: int) -> tuple[Check, Arrays]:
+            number, own = divmod(place, kinds.shape[1])
+            step = len(chains[number].measure_draws) - kinds.shape[1] + own
+            coarse = chains[number].measure_draws[step]
+            fine, curves = integrator.fine(self.fit.law(chains[number].draws[own]), [number, step], coarse)
+            return Check(kinds[number, own], coarse, fine), curves
 
         found = []
-        for each in in_parallel(measure, range(count)):
+        for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), count)):
             found.append(each)
             name, inputs = self.problem.sample.output.name, self.problem.sample.names
             yield Sampled(f"{name}: refining the measures", 1.0, name, inputs, self.fit.history())
@@ -98,10 +100,13 @@ class Rounds:
 
     def _judge_as_reported(self, measured: Arrays) -> Job[None]:
         """Judge the corrected measures: without noise the coarse rule inflates weak inputs, and their differences."""
-        found = yield from self.measuring_finely(2)
-        means = {key: np.mean([(coarse[key], fine[key]) for coarse, fine, _ in found], axis=0) for key in HEADLINE}
-        errors = {key: np.mean([fine[name] for _, fine, _ in found], axis=0) for key, name in CELL_ERRORS.items()}
-        self._judge({key: measured[key] * ratios(measured[key], *means[key])[0] for key in HEADLINE}, errors)
+        checks = [check for check, _ in (yield from self.measuring_finely(2))]
+
+        def scaled(key: str, draws: Array, coarse: Arrays, fine: Arrays) -> Array:
+            return draws * ratios(draws, coarse[key].mean(axis=0), fine[key].mean(axis=0))[0]
+
+        errors = {key: np.mean([check.fine[name] for check in checks], axis=0) for key, name in CELL_ERRORS.items()}
+        self._judge(by_kind(scaled, {key: measured[key] for key in HEADLINE}, self.fit.kinds, checks), errors)
 
     def _most_rounds(self) -> int:
         sampling = self._settings.sampling

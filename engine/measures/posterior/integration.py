@@ -11,7 +11,7 @@ from engine.estimates import SetResult
 from engine.inputs.joint import InputDistribution
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, Measure
-from engine.measures.posterior.correction import rescaled, shifted
+from engine.measures.posterior.correction import Check, by_kind, rescaled, shifted
 from engine.measures.posterior.first_order import FirstOrder
 from engine.measures.posterior.grid import UNLIMITED, plausible_range
 from engine.measures.posterior.nodes import Draw, Lattice, quadrature
@@ -106,17 +106,19 @@ class Integrator:
         for key, rows in curves.items():
             rows[j, : len(own)] = np.interp(_middles(own), _middles(weights), first.separations(MEASURES[key])[0])
 
-    def corrected(self, measured: Arrays, coarse: Sequence[Arrays], fine: Sequence[Arrays]) -> Arrays:
+    def corrected(self, measured: Arrays, kinds: Array, checks: Sequence[Check]) -> Arrays:
         """Rescale the coarse measures of all the draws by how the finely measured ones differ from theirs."""
-        result, rng = dict(measured), np.random.default_rng(self.seed)
-        for key in sorted(measured.keys() - {*(["mi"] * self.by_sampling)}):
-            rough, exact = (np.array([each[key] for each in group]) for group in (coarse, fine))
+        rng = np.random.default_rng(self.seed)
+
+        def correct(key: str, draws: Array, coarse: Arrays, fine: Arrays) -> Array:
+            if key == "mi" and self.by_sampling:
+                return draws
             if key == "entropy":
-                result[key] = shifted(measured[key], rough, exact, rng)
-            else:
-                left = np.mean([each[CELL_ERRORS[key]] for each in fine], axis=0) if key in CELL_ERRORS else 0.0
-                result[key] = rescaled(measured[key], rough, exact, left, rng)
-        return result
+                return shifted(draws, coarse[key], fine[key], rng)
+            left = fine[CELL_ERRORS[key]].mean(axis=0) if key in CELL_ERRORS else 0.0
+            return rescaled(draws, coarse[key], fine[key], left, rng)
+
+        return by_kind(correct, measured, kinds, checks)
 
 
 def _middles(weights: Array) -> Array:
