@@ -13,6 +13,7 @@ from engine.exploring.fitted import fitted
 from engine.fitting.fit import stack
 from engine.inputs.declared import Declared
 from engine.inputs.families import Uniform
+from engine.measures.posterior.correction import Check
 from engine.measures.posterior.integration import SAMPLED_POINTS, Integrator
 
 FINE_SHARE = 8 / 256  # of the draws, in a fit of one round
@@ -35,7 +36,8 @@ def sampled(law):
 coarse = [integrator.coarse(law, [number]) for number, law in enumerate(laws)]
 fine = [integrator.fine(law, [number], coarse[number])[0] for number, law in enumerate(laws)]
 exact = np.array([figures["mi"] for figures in fine[8:]])
-ours = integrator.corrected(stack([coarse[8:]]), coarse[:8], fine[:8])["mi"][0]
+checks = [Check(0, *pair) for pair in zip(coarse[:8], fine, strict=False)]
+ours = integrator.corrected(stack([coarse[8:]]), np.zeros((1, len(exact)), int), checks)["mi"][0]
 our_noise, their_noise = (np.sqrt(np.mean((each - exact) ** 2)) for each in (ours, [sampled(law) for law in laws[8:]]))
 
 our_time = least_seconds(lambda: [integrator.coarse(law, [0]) for law in laws], 5) / len(laws)

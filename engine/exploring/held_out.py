@@ -70,8 +70,8 @@ def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
             parts.append(checks.predict(Fitted(rounds.problem, rounds.fit).laws, sample, rows[-1], leave_out=False))
     predictions = checks.Predictions(*np.hstack(parts))
     gains = np.log(predictions.inside / predictions.shares)
-    error = np.linalg.norm(np.bincount(sample.design.blocks[np.concatenate(rows)], gains - gains.mean())) / len(gains)
-    return HeldOut(checks.summarise(predictions, (), rng), float(error))
+    error = checks.error_by_block(gains, sample.design.blocks[np.concatenate(rows)])
+    return HeldOut(checks.summarise(predictions, (), rng), error)
 
 
 def _varied(sample: Sample) -> Sample:

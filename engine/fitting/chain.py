@@ -33,6 +33,10 @@ class Chain:
     draws: list[Arrays] = field(default_factory=list)  # one per step after the warm-up, the earliest dropped
     measure_draws: list[Arrays] = field(default_factory=list)  # one per step after the warm-up
 
+    def start_from(self, sampler: MarkovSampler, tried: Sequence[Arrays]) -> Iterator[None]:
+        self.state = sampler.start_from(tried, self.rng)
+        yield
+
     def advance(self, sampler: Sampler, runs: int, sweeps: int, tuning: bool) -> Iterator[None]:
         """Make one step."""
         if isinstance(sampler, MarkovSampler):

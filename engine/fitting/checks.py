@@ -59,6 +59,11 @@ def predict_unseen(laws: Sequence[Law], exact: Sequence[Law | None], sample: Sam
     return Predictions(*np.average([found for found, _ in parts], axis=0, weights=[count for _, count in parts]))
 
 
+def error_by_block(values: Array, blocks: Array) -> float:
+    """Give the standard error of the runs' mean, counting each block of the design once."""
+    return float(np.linalg.norm(np.bincount(blocks, values - values.mean())) / len(values))
+
+
 def some_runs(sample: Sample, rng: np.random.Generator) -> Array:
     """Whole blocks as far as possible, but always many of them."""
     order = rng.permutation(group_count(sample.design.blocks))[sample.design.blocks]

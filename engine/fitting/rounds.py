@@ -27,7 +27,7 @@ from engine.models.stack.sampler import Stack
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS, _MOST_STAGES = 12, 6  # in each stage of the warm-up
 _SERIES_ROUNDS = 2  # a time series has many steps to get through
-_MOST_WORK = 12e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
+_MOST_WORK = 13e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
 
 
@@ -116,7 +116,10 @@ class Rounds:
     def _begin(self) -> Job[None]:
         """Warm up any Markov chains, and find which inputs need the best of the integration."""
         if isinstance(self._sampler, Stack):
-            self._sampler = yield from weighing(self.problem, self._sampler, self.fit.law)
+            self._sampler, tried = yield from weighing(self.problem, self._sampler, self.fit.law)
+            count = len(self.fit.chains)
+            work = [chain.start_from(self._sampler, tried[n::count]) for n, chain in enumerate(self.fit.chains)]
+            yield from self._follow("warming up", work, 0, DRAWS)
         if isinstance(self._sampler, MarkovSampler):
             yield from self._warm_up(self._sampler)
         integrator = self.problem.plain_integrator([MEASURES["mi"], MEASURES[OVERALL]], self.fit.order)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, Arrays
 from engine.designs.labels import group_count, labelled
 from engine.fitting import checks
 from engine.fitting.chain import Chain
@@ -22,6 +22,7 @@ from engine.runs.sample import Sample
 
 LEAST_WEIGHT = 0.15
 _FOLDS, _FEWEST_FOLDS, _ENOUGH_RUNS, _LARGEST_FOLD = 4, 2, 800, 500
+_ENOUGH_BLOCKS, _MOST_REPEATS = 60, 3
 _DRAWS, _EXACT_DRAWS = 12, 2  # a law that is exact but for the hyperparameters needs less averaging
 _REPLICATES, _EM_STEPS = 64, 100
 _NARROWING = 0.1  # of the checks' windows, within which two good fits would tie
@@ -53,32 +54,46 @@ class Trial:
         self.chances = checks.predict(held_out, problem.sample, self.fold, False, _NARROWING).inside
 
 
-def weighing(problem: Problem, stack: Stack, read: Reader) -> Job[Stack]:
-    """Give the stack with its weights, and with any hints that the members needed."""
+def weighing(problem: Problem, stack: Stack, read: Reader) -> Job[tuple[Stack, list[Arrays]]]:
+    """Give the stack with its weights, and with any hints that the members needed; and each fold's last states."""
     rng = np.random.default_rng([problem.settings.seed, 3])
     blocks = _blocks(problem.sample)
-    folds, progress = _folds(blocks, rng), Progress(f"{problem.sample.output.name}: comparing the models", 0.0)
+    folds = [fold for _ in range(_repeats(blocks)) for fold in _folds(blocks, rng)]
+    progress = Progress(f"{problem.sample.output.name}: comparing the models", 0.0)
     for _ in interleave([preparing(), *(member.preparing() for member in stack.members.values())]):
         yield progress
     trials = {
         name: [Trial(name, member.without(fold), fold, Chain(rng.spawn(1)[0])) for fold in folds]
         for name, member in stack.members.items()
     }
+    runs, places, times = np.unique(np.concatenate(folds), return_inverse=True, return_counts=True)
 
     def scoring(hints: Sequence[tuple[int, ...]] = ()) -> Job[Array]:
         for _ in interleave([trial.run(problem, read, hints) for own in trials.values() for trial in own]):
             yield progress
-        return np.array([np.concatenate([trial.chances for trial in own]) for own in trials.values()])
+        found = (np.concatenate([trial.chances for trial in own]) for own in trials.values())
+        return np.array([np.bincount(places, each) / times for each in found])
 
     chances = yield from scoring()
     best = list(trials.values())[np.log(chances).sum(axis=1).argmax()]
     if hints := hints_from([trial.law for trial in best], problem):
         chances = yield from scoring(hints)
     held_back = np.array([member.needs_clear_lead for member in stack.members.values()])
-    _, first, among = np.unique(blocks[np.concatenate(folds)], return_index=True, return_inverse=True)
-    scored = labelled(first[among])  # each scored run's block, numbered as they come
+    scored = labelled(blocks[runs])
     weights = stacking_weights(chances, scored, contenders(chances, scored, held_back), rng)
-    return replace(stack, weights={name: w for name, w in zip(trials, weights.tolist(), strict=True) if w}, hints=hints)
+    kept = {name: weight for name, weight in zip(trials, weights.tolist(), strict=True) if weight}
+    states = [
+        {key: values for trial in fold for key, values in named(trial.name, trial.chain.state).items()}
+        for fold in zip(*trials.values(), strict=True)
+    ]
+    return replace(stack, weights=kept, hints=hints), states
+
+
+def _repeats(blocks: Array) -> int:
+    """Count the splits to average over. With a few large blocks, much turns on which are held out together."""
+    count = group_count(blocks)
+    is_blocked = 2 * count <= len(blocks) <= _FOLDS * _LARGEST_FOLD
+    return min(-(-_ENOUGH_BLOCKS // count), _MOST_REPEATS) if is_blocked else 1
 
 
 def _blocks(sample: Sample) -> Array:
@@ -101,8 +116,7 @@ def contenders(chances: Array, blocks: Array, held_back: Array) -> Array:
         return held_back
     scores = np.log(chances)
     gains = scores - scores[~held_back][scores[~held_back].sum(axis=1).argmax()]
-    errors = [np.linalg.norm(np.bincount(blocks, row - row.mean())) for row in gains]
-    return ~held_back | (gains.sum(axis=1) > 2 * np.array(errors))
+    return ~held_back | np.array([row.mean() > 2 * checks.error_by_block(row, blocks) for row in gains])
 
 
 def stacking_weights(chances: Array, blocks: Array, allowed: Array, rng: np.random.Generator) -> Array:

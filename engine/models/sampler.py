@@ -73,6 +73,10 @@ class MarkovSampler(Sampler, ABC):
     def start(self, rng: np.random.Generator) -> Arrays:
         """Find a chain's first state."""
 
+    def start_from(self, tried: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
+        """Find a first state, given any that chains reached `without` some of the runs."""
+        return self.start(rng)
+
     @abstractmethod
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         """Make more sweeps, which may reuse the arrays of `state`. Step sizes adapt while `tuning`."""

@@ -13,6 +13,7 @@ from engine.inputs.families import Normal, Uniform
 from engine.inputs.tabulated import Categorical
 from engine.measures.catalogue import MEASURES
 from engine.measures.dependence import hsic
+from engine.measures.posterior.correction import Check, by_kind, chosen_for_checks
 from engine.measures.posterior.integration import Integrator, sampled_information
 from engine.measures.posterior.kernels.cells import pooled_cells
 from engine.measures.posterior.resolution import DOMINANT
@@ -42,8 +43,18 @@ def measured(law, distribution, sets=()):
     integrator = replace(integrator, dominant=np.flatnonzero(integrator.coarse(law, [0])["mi"] > DOMINANT))
     coarse = integrator.coarse(law, [0])
     fine = [integrator.fine(law, [number], coarse)[0] for number in range(8)]
-    draws = integrator.corrected(stack([[coarse] * 2000]), [coarse] * len(fine), fine)
+    checks = [Check(0, coarse, each) for each in fine]
+    draws = integrator.corrected(stack([[coarse] * 2000]), np.zeros((1, 2000), int), checks)
     return {key: values[0].mean(axis=0) for key, values in draws.items()} | {"draws": draws}
+
+
+def test_each_kind_of_draw_is_corrected_by_its_own_checks():
+    kinds = (np.arange(100) % 10 == 3).astype(int)
+    chosen = chosen_for_checks(kinds, 8)
+    assert np.bincount(kinds[chosen]).tolist() == [7, 2]
+    checks = [Check(kind, {"mi": 1.0}, {"mi": [0.5, 2.0][kind]}) for kind in kinds[chosen]]
+    found = by_kind(lambda key, draws, _, fine: draws * fine[key].mean(), {"mi": np.ones(100)}, kinds, checks)
+    assert found["mi"] == pytest.approx(np.where(kinds, 2, 0.5))
 
 
 def test_cells_match_their_numpy_twin():

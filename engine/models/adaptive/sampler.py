@@ -62,8 +62,16 @@ class AdaptiveSampler(MarkovSampler):
         return Sweeper(data, self._warps.on(rows), prior, regimes, groups)
 
     def start(self, rng: np.random.Generator) -> Arrays:
-        state = search.search(self._sweepers[0], self._warps.most_normal(), rng)
-        for sweeper in self._sweepers[:2]:
+        return self._climbed(search.search(self._sweepers[0], self._warps.most_normal(), rng), 0, rng)
+
+    def start_from(self, tried: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
+        if not tried:
+            return self.start(rng)
+        rung = min(len(self._sweepers) - 1, 1)
+        return self._climbed(search.best_of(self._sweepers[rung], tried, rng), rung, rng)
+
+    def _climbed(self, state: Arrays, rung: int, rng: np.random.Generator) -> Arrays:
+        for sweeper in self._sweepers[rung:2]:
             state = search.grow(sweeper, state, rng)
         for sweeper in self._sweepers[2:-1]:
             state = sweeper.advance(state, rng, 40, _TREND_MOVES)

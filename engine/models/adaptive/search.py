@@ -52,7 +52,10 @@ def pursue(sweeper: Sweeper, state: Arrays, sets: Sequence[tuple[int, ...]], rng
         if not sum(_add(hinted, term) for term in terms):
             break
         hinted = sweeper.advance(hinted, rng, 12, 3 * _MOVES)
-    rivals = state, grow(sweeper, hinted, rng)
+    return best_of(sweeper, (state, grow(sweeper, hinted, rng)), rng)
+
+
+def best_of(sweeper: Sweeper, rivals: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
     return max((_settle(sweeper, each, rng, rounds=1) for each in rivals), key=_merit_of)[1]
 
 

@@ -33,10 +33,13 @@ class Stack(MarkovSampler):
         return tuple(name for member in self.members.values() for name in member.sticky)
 
     def start(self, rng: np.random.Generator) -> Arrays:
+        return self.start_from((), rng)
+
+    def start_from(self, tried: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
         weights = self.weights or dict.fromkeys(self.members, 1 / len(self.members))
         state = {"weights": np.array(list(weights.values())), "turn": np.array(rng.random())}
         for name in weights:
-            state |= named(name, self.members[name].start(rng))
+            state |= named(name, self.members[name].start_from([part(name, each) for each in tried], rng))
         return self.pursue(state, self.hints, rng) if self.hints else state
 
     def pursue(self, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
