@@ -1,19 +1,20 @@
-"""Study → samples → chains → draws → measures → verdicts, as a generator of progress."""
+"""Study → samples → chains → draws → measures → verdicts → answers, as a generator of progress."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.diagnostics import warning
 from engine.errors import InputError
-from engine.estimates import Joint, OutputResult
+from engine.estimates import Joint
 from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
 from engine.jobs import Job, Progress, as_part, single_threaded_algebra
 from engine.measures.catalogue import chosen
+from engine.output import OutputResult
 from engine.result import Result
 from engine.runs.sample import Sample
-from engine.runs.selection import select
-from engine.study import Settings, Study
+from engine.runs.selection import arrange, select
+from engine.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class Analysis:
         return self.result._repr_html_()
 
 
-def analysing(study: Study, earlier: Analysis | None = None) -> Job[Analysis]:
+def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True) -> Job[Analysis]:
     """Analyse a study, as a job that yields its progress.
 
     Parameters
@@ -50,30 +51,64 @@ def analysing(study: Study, earlier: Analysis | None = None) -> Job[Analysis]:
         The runs and the settings.
     earlier
         An analysis of the same study, whose chains are then run for longer.
+    longer
+        If false, the earlier draws are only measured again, as the study's request asks.
 
     Returns
     -------
     Job[Analysis]
         A job, for `finish`, that ends in the analysis.
     """
+    from engine.questions.answering import Answering
+    from engine.questions.fitted import Fitted
+
     settings = study.settings
     chosen(settings.request.measures)
     yield Progress("Preparing the runs", 0.0)
-    samples, outputs, fits = select(study.table, settings.selection), [], {}
+    samples, outputs, fits, options = select(study.table, settings.selection), [], {}, {}
+    answering = Answering(study, [Problem(sample, settings) for sample in samples])
+
+    def analysing_one(problem: Problem) -> Job[OutputResult]:
+        name = problem.sample.output.name
+        output, fit = yield from analysing_output(problem, earlier.fits.get(name) if earlier else None, longer)
+        if not fit:
+            return (yield from answering.from_runs(output, problem.sample))
+        fits[name], fitted = fit, Fitted(problem, fit)
+        options.update({name: fitted} if name in answering.options else {})
+        return (yield from answering.from_fit(output, fitted))
+
     with single_threaded_algebra():
         for number, sample in enumerate(samples):
-            job = analysing_output(sample, settings, earlier.fits.get(sample.output.name) if earlier else None)
-            output, fit = yield from as_part(job, number, len(samples))
-            outputs.append(output)
-            if fit:
-                fits[output.name] = fit
-        joint = yield from _joint(samples, settings.seed)
-    return Analysis(study, Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint), fits)
+            outputs.append((yield from as_part(analysing_one(Problem(sample, settings)), number, len(samples))))
+        joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding(options))
+    result = Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint, decision=decision)
+    return Analysis(study, result, fits)
+
+
+def with_options(study: Study) -> Study:
+    """Select the options of the study's decision as outputs, beside any that are named."""
+    from engine.questions.decisions import constant_options
+
+    settings, named = study.settings, study.settings.selection.outputs
+    if not settings.questions.options:
+        return study
+    table = arrange(study.table, settings.selection)
+    constants = constant_options(settings.questions.options, table)
+    needed = [table[name].name for name in settings.questions.options if name not in constants]
+    present = {table[name].name for name in named if name in table} | {
+        column.name for column in table.with_role("output") if not named
+    }
+    if present.issuperset(needed):
+        return study
+    outputs = *named, *(name for name in needed if name not in named)
+    return replace(study, settings=settings.changed({"selection": {"outputs": outputs}}))
 
 
 def analysing_output(
-    sample: Sample, settings: Settings, earlier: Fit | None = None
+    problem: Problem, earlier: Fit | None = None, longer: bool = True
 ) -> Job[tuple[OutputResult, Fit | None]]:
+    """Rank one output's inputs."""
+    sample, settings = problem.sample, problem.settings
     if settings.is_direct or (sample.output.kind == "category" and len(set(sample.y.tolist())) > 2):
         from engine.measures.direct.analysis import analyse_direct
 
@@ -90,7 +125,7 @@ def analysing_output(
     from engine.fitting.rounds import Rounds
     from engine.fitting.summary import Summary
 
-    rounds = Rounds(Problem(sample, settings), earlier)
+    rounds = Rounds(problem, earlier, longer)
     yield from rounds.run()
     return (yield from Summary(rounds).run()), rounds.fit
 

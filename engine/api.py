@@ -1,17 +1,17 @@
 """The calls with which scripts analyse and make runs. Each runs a job to its end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.analysis import Analysis, analysing
+from engine.analysis import Analysis, analysing, with_options
 from engine.errors import InputError
 from engine.inputs.declared import Declared, read_declared
 from engine.jobs import Progress, finish
-from engine.runs.reading import read_runs, table_from
+from engine.runs.reading import read_points, read_runs, table_from
 from engine.runs.table import Table
-from engine.study import Settings, Study
+from engine.study import Scenario, Settings, Study
 
 if TYPE_CHECKING:
     from engine.simulators.external.command import Command
@@ -44,7 +44,7 @@ def analyze(
     progress
         Called with each `Progress`.
     **settings
-        Fields of `Settings`, such as ``model="direct"``, ``seed=1`` or ``thesis={"noise_scale": 0.001}``.
+        Fields of `Settings`, such as ``model="direct"``, ``seed=1`` or ``questions={"limits": ["y > 3"]}``.
 
     Returns
     -------
@@ -59,12 +59,87 @@ def analyze(
     if isinstance(runs, str | PathLike):
         runs = read_runs([Path(runs)])
     table = runs if isinstance(runs, Table) else table_from(runs, _names(output))
-    if isinstance(distributions, str | Path):
-        distributions = read_declared(Path(distributions))
     selection = {name: _names(value) for name, value in (("outputs", output), ("inputs", inputs)) if value}
     request = {"measures": _names(measures)} if measures else {}
-    changes = {"selection": selection, "request": request, "distributions": distributions or Declared()}
-    return finish(analysing(Study(table, Settings().changed(settings).changed(changes))), progress)
+    changes = {"selection": selection, "request": request, "distributions": _declared(distributions or Declared())}
+    return finish(analysing(with_options(Study(table, Settings().changed(settings).changed(changes)))), progress)
+
+
+def ask(
+    analysis: Analysis,
+    *,
+    limits: str | Sequence[str] | None = None,
+    scenarios: Mapping[str, Declared | str | Path] | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    **questions: Any,
+) -> Analysis:
+    """Put other questions to a finished analysis, without fitting again. Those that are not named stay.
+
+    Parameters
+    ----------
+    analysis
+        From `analyze`, or from a project.
+    limits
+        Conditions on an output, such as ``"life < 6e5"``.
+    scenarios
+        By name, the laws that replace some inputs' own, or the path of a TOML file of them.
+    progress
+        Called with each `Progress`.
+    **questions
+        Other fields of `Questions`, such as ``safe=0.001`` or ``options=["A", "B"]``.
+
+    Returns
+    -------
+    Analysis
+        With the same fits. Each of its result's outputs has `limits` and `scenarios`; the result has the `decision`.
+
+    Raises
+    ------
+    InputError
+        If a question cannot be answered.
+    """
+    from engine.exploring.asking import asking
+
+    if limits is not None:
+        questions["limits"] = _names(limits)
+    if scenarios is not None:
+        questions["scenarios"] = [
+            Scenario(name=name, distributions=_declared(each)) for name, each in scenarios.items()
+        ]
+    settings = analysis.study.settings.changed({"questions": questions})
+    return finish(asking(Study(analysis.study.table, settings), analysis), progress)
+
+
+def predict(
+    analysis: Analysis, points: Any, output: str | Sequence[str] = (), *, limits: str | Sequence[str] = ()
+) -> Table:
+    """Give the law of each modelled output at each row of a table of inputs.
+
+    Parameters
+    ----------
+    analysis
+        An analysis that fitted a model.
+    points
+        A file's path, a `Table`, a DataFrame, or a mapping of names to arrays, with a column for every input.
+    output
+        The outputs to predict; by default, all that have a model.
+    limits
+        Conditions whose chances are wanted; by default, the analysis's own.
+
+    Returns
+    -------
+    Table
+        The points, then for an output y `y_mean` with `y_mean_low` and `y_mean_high`, `y_sd`, `y_p05`, `y_p50` and
+        `y_p95`; `chance(CONDITION)` with its ends; and `outside`, which is 1 where a point lies beyond the runs.
+
+    Raises
+    ------
+    InputError
+        If an input is missing, or has a value that it cannot take.
+    """
+    from engine.exploring.asking import predicting
+
+    return finish(predicting(analysis, read_points(points), _names(output), _names(limits)))
 
 
 def simulate(name: str, runs: int | None = None, seed: int = 0) -> Table:
@@ -123,6 +198,10 @@ def run(
     from engine.simulators.external.driver import Execution, run_design
 
     return finish(run_design(design, simulator, journal, Execution.checked(execution, "The execution")), progress)
+
+
+def _declared(laws: Declared | str | Path) -> Declared:
+    return laws if isinstance(laws, Declared) else read_declared(Path(laws))
 
 
 def _names(names: str | Sequence[str]) -> tuple[str, ...]:

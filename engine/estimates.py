@@ -1,10 +1,9 @@
-"""What an analysis finds about each output and input. These records are in the JSON of `stochsense analyze --json`."""
+"""What an analysis finds about each input. These records are in the JSON of `stochsense analyze --json`."""
 
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field, computed_field, model_validator
+from pydantic import Field
 
-from engine.diagnostics import Diagnostic, texts
 from engine.record import Record
 
 Verdict = Literal["influential", "negligible", "unresolved"]
@@ -100,13 +99,17 @@ class InputResult(Record):
 
 
 class SetResult(Record):
-    """Information in nats for several inputs at once: a group's MI, a pair's interaction or a conditional MI."""
+    """Information in nats for several inputs at once: a group's MI, a pair's interaction or a conditional MI.
+
+    With a model, `sobol` is a pair's second-order index, or the share of the variance that the set adds to `given`.
+    """
 
     kind: Literal["group", "interaction", "conditional"]
     name: str
     inputs: tuple[str, ...]
     given: tuple[str, ...] = ()
     mi: Estimate
+    sobol: Estimate | None = None
 
 
 class Checks(Record):
@@ -118,6 +121,10 @@ class Checks(Record):
     log_score_gain: float  # nats per run, over ignoring the inputs
     direct_mi: tuple[Estimate, ...]  # per input, by KSG
     disputed: tuple[str, ...] | None = None  # inputs where the model contradicts it; None if their inputs' laws differ
+    q2: float | None = None  # the share of the held-out runs' variance that the predicted means explain
+    q2_interval: tuple[float, float] | None = None
+    observed: tuple[float, ...] = ()  # some held-out runs' outputs,
+    predicted: tuple[float, ...] = ()  # and their predicted means
 
 
 class Exclusion(Record):
@@ -134,79 +141,6 @@ class DesignResult(Record):
     name: str
     description: str
     draws: int  # independent ones, of the input that has fewest
-
-
-class OutputResult(Record):
-    """What was found about one output, or one step of a time series.
-
-    Attributes
-    ----------
-    model
-        The key in `MODELS` of the model or route that measured it.
-    threshold_scale
-        The share of the request's threshold that the verdicts use: less than 1 for a rare event.
-    diagnostics
-        Warnings and notes, gravest first.
-    inputs, sets
-        What was found about each input, and about the groups, interactions and conditionals that were asked for.
-    entropy
-        In nats, with the output in its own units.
-    noise_share
-        The share of the variance that is left when every input is known.
-    unexplained
-        The inputs along which that remainder has structure, so that it is not just noise.
-    checks
-        The evidence on whether the fitted model can be trusted, if there is one.
-    exclusions
-        The runs that were left out, by reason.
-    series, time
-        The time series that the output is a step of, if any, and its time.
-    """
-
-    name: str
-    model: str
-    runs_used: int
-    runs_excluded: int
-    converged: bool
-    threshold_scale: float = 1.0  # the verdicts use this share of the request's threshold, less for a rare event
-    design: DesignResult | None = None
-    diagnostics: tuple[Diagnostic, ...] = ()  # gravest first
-    inputs: tuple[InputResult, ...]
-    sets: tuple[SetResult, ...] = ()
-    entropy: Estimate | None = None  # nats, in the output's own units
-    noise_share: Estimate | None = None  # share of the variance left when every input is known
-    unexplained: tuple[str, ...] = ()  # inputs along which that remainder has structure, so that it is not just noise
-    checks: Checks | None = None
-    exclusions: tuple[Exclusion, ...] = ()
-    series: str | None = None
-    time: float | None = None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """The texts of the diagnostics that are reasons for doubt."""
-        return texts(self.diagnostics, "warning")
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The texts of the diagnostics that are facts about the data and the method."""
-        return texts(self.diagnostics, "note")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_texts(cls, data: dict[str, Any]) -> dict[str, Any]:
-        """Read back JSON, in which the diagnostics' texts are repeated."""
-        repeated = cls.model_computed_fields if "diagnostics" in data else ()
-        return {name: value for name, value in dict(data).items() if name not in repeated}
-
-    @property
-    def is_direct(self) -> bool:
-        return self.model == DIRECT
-
-    def diagnosed(self, *codes: str) -> list[Diagnostic]:
-        """Find the diagnostics that have any of these codes."""
-        return [each for each in self.diagnostics if each.code in codes]
 
 
 class Joint(Record):

@@ -5,8 +5,10 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from engine import __version__
-from engine.estimates import DIRECT, Joint, OutputResult
+from engine.answers import Decision
+from engine.estimates import DIRECT, Joint, SetResult
 from engine.measures.catalogue import HEADLINE, MEASURES
+from engine.output import OutputResult
 from engine.record import Record
 from engine.wording import aligned, counted, printable
 
@@ -25,6 +27,8 @@ class Result(Record):
         What was found for each output, and for each step of a time series.
     joint
         The inputs' effects on several outputs at once.
+    decision
+        The choice among the options, if there were any.
     """
 
     format: int = 1
@@ -33,6 +37,7 @@ class Result(Record):
     seed: int
     outputs: tuple[OutputResult, ...]
     joint: tuple[Joint, ...] = ()
+    decision: Decision | None = None
 
     def to_frame(self) -> "DataFrame":
         """Tabulate every measure of every input.
@@ -94,7 +99,7 @@ def _tagged(tag: str, texts: Iterable[str]) -> str:
 
 def _summary(output: OutputResult, measures: Iterable[str]) -> tuple[list[str], list[list[str]], list[str]]:
     """Give the lines above the table of inputs, its rows, and the lines below it."""
-    keys = [key for key in dict.fromkeys([*HEADLINE, *measures]) if key in output.inputs[0].measures]
+    keys = [key for key in dict.fromkeys([*HEADLINE, "sobol_total", *measures]) if key in output.inputs[0].measures]
     digits, runs = 5 if output.threshold_scale < 1 else 3, f"{output.runs_used:,} runs used"
     above = [f"{output.name}: {runs}, {output.runs_excluded:,} left out; {how_estimated(output.model)}"]
     above += [output.design.description] if output.design else []
@@ -102,5 +107,9 @@ def _summary(output: OutputResult, measures: Iterable[str]) -> tuple[list[str], 
     rows = [["Input", "Verdict", *(MEASURES[key].name for key in keys)]]
     rows += [[each.name, each.verdict, *(each.measures[key].text(digits) for key in keys)] for each in output.inputs]
     below = [f"{each.name}: {each.note}" for each in output.inputs if each.note]
-    below += [f"{item.kind.capitalize()} {item.name}: {item.mi.text(digits)} nats" for item in output.sets]
+    below += [f"{item.kind.capitalize()} {item.name}: {_of_set(item, digits)}" for item in output.sets]
     return above, rows, below
+
+
+def _of_set(item: SetResult, digits: int) -> str:
+    return f"{item.mi.text(digits)} nats" + (f"; {item.sobol.text()} of the variance" if item.sobol else "")

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ConfigDict, Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, NonNegativeFloat, ValidationError, model_validator
 
 from engine.estimates import DIRECT
 from engine.inputs.declared import Declared
@@ -37,6 +37,49 @@ class Sampling(Record):
     )
 
 
+class Scenario(Record):
+    """Other laws for some inputs. The rest keep theirs."""
+
+    name: str
+    distributions: Declared
+
+
+class Questions(Record):
+    """What to ask of a fit besides the ranking. Changing them needs no new fit.
+
+    Attributes
+    ----------
+    limits
+        Conditions on one output each, such as ``life < 6e5``.
+    safe
+        A chance. Each limit then gets the ranges of the inputs within which its chance stays below that.
+    scenarios
+        Each gets the statistics, chances and ranking again.
+    options
+        Outputs that are the net benefits of the options in a decision. One may be a constant column, or a number.
+    costs
+        What it would cost to learn an input or a group, by name, in the unit of the net benefits.
+    """
+
+    limits: tuple[str, ...] = Field((), max_length=50)
+    safe: float | None = Field(None, gt=0, lt=1)
+    scenarios: tuple[Scenario, ...] = Field((), max_length=50)
+    options: tuple[str, ...] = Field((), max_length=50)
+    costs: dict[str, NonNegativeFloat] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.safe and not self.limits:
+            raise ValueError("safe ranges need a limit to be safe from")
+        if len(self.options) == 1 or len(set(self.options)) < len(self.options):
+            raise ValueError("a decision needs at least two options, each named once")
+        if self.costs and not self.options:
+            raise ValueError("costs need options to decide among")
+        if len({each.name for each in self.scenarios}) < len(self.scenarios):
+            raise ValueError("give each scenario a name of its own")
+        return self
+
+
 class Settings(Record):
     """Everything but the runs that decides a result.
 
@@ -52,6 +95,8 @@ class Settings(Record):
         A key of `MODELS`.
     request
         Further measures, groups of inputs, and the threshold of the verdicts.
+    questions
+        Limits, scenarios and decisions.
     sampling
         How many chains run, and for how long.
     seed
@@ -64,6 +109,7 @@ class Settings(Record):
     distributions: Declared = Field(default_factory=Declared)
     model: str = DEFAULT
     request: Request = Field(default_factory=Request)
+    questions: Questions = Field(default_factory=Questions)
     sampling: Sampling = Field(default_factory=Sampling)
     seed: int = Field(0, ge=0)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.exploring.fitted import Fitted
 from engine.models.sampler import Clustering
+from engine.questions.fitted import Fitted
 
 
 def clustering(fitted: Fitted, chain: int = 0) -> Clustering:

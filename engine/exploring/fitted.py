@@ -1,36 +1,17 @@
-"""One output's fit, ready to be asked questions."""
+"""Finds one output's fit in an analysis, and keeps it ready for further questions."""
 
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from engine.analysis import Analysis
 from engine.errors import InputError
-from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
-from engine.lazy import lazy
-from engine.models.law import Law
+from engine.questions.fitted import Fitted
 from engine.runs.sample import Sample
 from engine.runs.selection import select
 from engine.wording import listed, quoted
 
-_DRAWS = 128
 _SAMPLES: WeakKeyDictionary[Analysis, dict[str, Sample]] = WeakKeyDictionary()
-_LATEST: WeakKeyDictionary[Analysis, "Fitted"] = WeakKeyDictionary()
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    problem: Problem
-    fit: Fit
-
-    @property
-    def sample(self) -> Sample:
-        return self.problem.sample
-
-    @lazy
-    def laws(self) -> list[Law]:
-        """Posterior draws, evenly spaced along every chain."""
-        return [self.fit.law(draw) for draw in self.fit.spaced_draws(_DRAWS)]
+_LATEST: WeakKeyDictionary[Analysis, Fitted] = WeakKeyDictionary()
 
 
 def sample_of(analysis: Analysis, output: str) -> Sample:
@@ -73,6 +54,13 @@ def fitted(analysis: Analysis, output: str) -> Fitted:
         fit = analysis.fits[output]
         found = _LATEST[analysis] = Fitted(Problem(sample, analysis.study.settings), fit)
     return found
+
+
+def handing_on(earlier: Analysis, later: Analysis) -> None:
+    """Keep what is ready for an analysis of the same runs and fits."""
+    _SAMPLES[later] = _SAMPLES[earlier]
+    if earlier in _LATEST:
+        _LATEST[later] = _LATEST[earlier]
 
 
 def modelled(analysis: Analysis, output: str | None) -> list[str]:

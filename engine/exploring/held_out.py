@@ -9,12 +9,12 @@ from engine.arrays import Array
 from engine.designs.labels import group_count
 from engine.errors import InputError
 from engine.estimates import Checks
-from engine.exploring.fitted import Fitted
 from engine.exploring.refitting import constant_columns, shortened, subset
 from engine.fitting import checks
 from engine.fitting.problem import Problem
 from engine.fitting.rounds import Rounds
 from engine.jobs import Job, as_part, single_threaded_algebra
+from engine.questions.fitted import Fitted
 from engine.runs.sample import Sample
 from engine.study import Settings
 
@@ -67,11 +67,11 @@ def cross_validating(sample: Sample, settings: Settings) -> Job[HeldOut]:
             rounds = Rounds(Problem(_varied(subset(sample, kept)), shortened(settings, 1)))
             yield from as_part(rounds.run(), number, FOLDS)
             rows.append(np.intersect1d(held, scored))
-            parts.append(checks.predict(Fitted(rounds.problem, rounds.fit).laws, sample, rows[-1], leave_out=False))
+            parts.append(checks.predict(Fitted(rounds.problem, rounds.fit).laws, sample, rows[-1], False, means=True))
     predictions = checks.Predictions(*np.hstack(parts))
     gains = np.log(predictions.inside / predictions.shares)
     error = checks.error_by_block(gains, sample.design.blocks[np.concatenate(rows)])
-    return HeldOut(checks.summarise(predictions, (), rng), error)
+    return HeldOut(checks.summarise(predictions, sample, np.concatenate(rows), (), rng), error)
 
 
 def _varied(sample: Sample) -> Sample:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.exploring.band import Band, wants_log_axis
-from engine.exploring.fitted import Fitted
 from engine.models.law import Warp
+from engine.questions.band import Band, wants_log_axis
+from engine.questions.fitted import Fitted
 
 _CELLS = 240
 _JUMP = 1e-6  # on the latent scale, far above rounding

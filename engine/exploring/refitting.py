@@ -8,8 +8,9 @@ import numpy as np
 
 from engine.analysis import analysing_output
 from engine.arrays import Array
-from engine.estimates import OutputResult
+from engine.fitting.problem import Problem
 from engine.jobs import Job, as_part, single_threaded_algebra
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 from engine.study import Settings
 
@@ -42,6 +43,8 @@ def analysing_variants(variants: Sequence[tuple[str, Sample, Settings]]) -> Job[
     found = []
     with single_threaded_algebra():
         for number, (name, sample, settings) in enumerate(variants):
-            result, _ = yield from as_part(analysing_output(sample, shortened(settings, 2)), number, len(variants))
+            result, _ = yield from as_part(
+                analysing_output(Problem(sample, shortened(settings, 2))), number, len(variants)
+            )
             found.append(Variant(name, result))
     return found

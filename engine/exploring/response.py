@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.exploring.band import Band, wants_log_axis
-from engine.exploring.fitted import Fitted
-from engine.exploring.values import spaced
 from engine.inputs.law import scores_of
 from engine.inputs.points import lattice_points
+from engine.inputs.values import spaced
 from engine.jobs import Job, Progress, in_parallel
 from engine.models.law import Law
+from engine.questions.band import Band, wants_log_axis
+from engine.questions.fitted import Fitted
 from engine.runs.table import Column
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)

@@ -7,9 +7,9 @@ import numpy as np
 from engine.designs.labels import group_count
 from engine.diagnostics import Diagnostic, note, warning
 from engine.errors import InputError
-from engine.estimates import OutputResult
 from engine.exploring.refitting import Variant, analysing_variants, constant_columns, subset
 from engine.jobs import Job
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 from engine.study import Settings
 from engine.wording import listed

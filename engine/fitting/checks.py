@@ -1,7 +1,7 @@
 """Whether a fit predicts runs that it has not seen, and agrees with estimates that need no model."""
 
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, logsumexp
@@ -10,11 +10,12 @@ from engine.arrays import Array
 from engine.designs.labels import group_count, labelled
 from engine.diagnostics import Diagnostic, note, warning
 from engine.estimates import Checks, Estimate
+from engine.measures.posterior.moments import Scale, moments
 from engine.models.law import Law
 from engine.runs.sample import Sample
 
 HELD_OUT_CODES = ("low_coverage", "poor_predictions", "uneven_calibration")
-_HELD_OUT_RUNS = 1000
+_HELD_OUT_RUNS, _SHOWN_RUNS, _REPLICATES = 1000, 300, 400
 _TINY = 1e-12
 
 
@@ -24,9 +25,12 @@ class Predictions(NamedTuple):
     below: Array
     inside: Array
     shares: Array  # of all the runs, the share inside that window
+    means: Array  # of the output; NaN unless they were asked for
 
 
-def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool, narrowing: float = 1.0) -> Predictions:
+def predict(
+    laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool, narrowing: float = 1.0, means: bool = False
+) -> Predictions:
     """Average over the draws. To leave a block of the design out of a fit that saw it, the draws are reweighted by the
     inverse of its likelihood (truncated importance sampling, Ionides 2008).
     """
@@ -39,6 +43,7 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool, n
         y, shrunk = sample.y[rows, None], (reach > 0)[:, None] & np.isfinite(windows)
         windows = np.where(shrunk, y + narrowing * (windows - y), windows)
     below, up_to = np.moveaxis(np.array([law.cdf(x, windows) for law in laws]), 2, 0)
+    expected = _means(laws, sample, x) if means else np.nan
     inside = np.maximum(up_to - below, _TINY)
     weights = np.full(inside.shape, 1 / len(laws))
     if leave_out:
@@ -49,13 +54,20 @@ def predict(laws: Sequence[Law], sample: Sample, rows: Array, leave_out: bool, n
     ends = np.append(0, np.cumsum(counts)) / len(sample.y)
     # A window that spans a fixed number of runs has a random width, whose logarithm falls short on average.
     shares = (ends[high + 1] - ends[low]) * np.exp(-reach / (2 * reach + 0.5) ** 2)
-    return Predictions((weights * below).sum(axis=0), (weights * inside).sum(axis=0), shares)
+    return Predictions(
+        (weights * below).sum(axis=0), (weights * inside).sum(axis=0), shares, (weights * expected).sum(axis=0)
+    )
+
+
+def _means(laws: Sequence[Law], sample: Sample, x: Array) -> Array:
+    scale = Scale.of(sample.y, clipped=True)
+    return scale.restored(np.array([moments(law.mixture(x), law.warp, scale)[0] for law in laws]))
 
 
 def predict_unseen(laws: Sequence[Law], exact: Sequence[Law | None], sample: Sample, rows: Array) -> Predictions:
     """Predict fitted runs as if unseen: by a draw's `exact` held-out law if it has one, and else by reweighting."""
     kinds = [law for law in exact if law], [law for law, own in zip(laws, exact, strict=True) if not own]
-    parts = [(predict(kind, sample, rows, leave_out=kind is kinds[1]), len(kind)) for kind in kinds if kind]
+    parts = [(predict(kind, sample, rows, leave_out=kind is kinds[1], means=True), len(kind)) for kind in kinds if kind]
     return Predictions(*np.average([found for found, _ in parts], axis=0, weights=[count for _, count in parts]))
 
 
@@ -72,16 +84,31 @@ def some_runs(sample: Sample, rng: np.random.Generator) -> Array:
     return rows[repeat < _HELD_OUT_RUNS // 20][:_HELD_OUT_RUNS]
 
 
-def summarise(predictions: Predictions, direct_mi: tuple[Estimate, ...], rng: np.random.Generator) -> Checks:
-    below, inside, shares = predictions
+def summarise(
+    predictions: Predictions, sample: Sample, rows: Array, direct_mi: tuple[Estimate, ...], rng: np.random.Generator
+) -> Checks:
+    below, inside, shares, means = predictions
     levels = np.clip(below + inside * rng.random(len(below)), 0, 1)
+    shown = rng.permutation(len(rows))[:_SHOWN_RUNS]
     return Checks(
         held_out=len(levels),
         calibration=(np.histogram(levels, 10, (0, 1))[0] / len(levels)).tolist(),
         coverage=float(np.mean(abs(levels - 0.5) < 0.45)),
         log_score_gain=float(np.log(inside / shares).mean()),
         direct_mi=direct_mi,
+        observed=sample.y[rows[shown]].tolist(),
+        predicted=means[shown].tolist(),
+        **_explained(sample.y[rows], means, labelled(sample.design.blocks[rows]), rng),
     )
+
+
+def _explained(y: Array, means: Array, blocks: Array, rng: np.random.Generator) -> dict[str, Any]:
+    """Give Q² and, by a Bayesian bootstrap of the blocks, its interval; nothing if these outputs are all equal."""
+    if not (spread := np.ptp(y)):
+        return {}
+    weights = np.vstack([np.ones(len(y)), rng.standard_exponential((_REPLICATES, group_count(blocks)))[:, blocks]])
+    q2, *replicates = 1 - weights @ ((y - means) / spread) ** 2 / (weights @ ((y - y.mean()) / spread) ** 2)
+    return {"q2": q2, "q2_interval": np.quantile(replicates, [0.025, 0.975]).tolist()}
 
 
 def least_coverage(checks: Checks) -> float:

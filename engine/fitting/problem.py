@@ -10,6 +10,7 @@ from engine.measures.catalogue import Measure, chosen
 from engine.measures.grounds import Grounds
 from engine.measures.posterior.grid import outermost
 from engine.measures.posterior.integration import Integrator
+from engine.measures.request import Request
 from engine.models.sampler import MarkovSampler, Sampler
 from engine.runs.sample import Sample
 from engine.study import Settings
@@ -33,6 +34,13 @@ class Problem:
         build = self.settings.method.sampler
         assert build
         return build(self.sample, self.settings.priors, self.inputs)
+
+    def under(self, inputs: InputDistribution) -> "Problem":
+        """Make the problem of the default measures under another input distribution."""
+        request = Request(threshold=self.settings.request.threshold)
+        other = Problem(self.sample, self.settings.model_copy(update={"request": request}))
+        vars(other).update(inputs=inputs, grounds=self.grounds)
+        return other
 
     def thinning(self, sampler: Sampler, most_effort: float = float("inf")) -> int:
         """Count the sweeps between a fit's first draws. Small studies can afford more, and their posteriors need it."""

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic, note
 from engine.estimates import Curve
-from engine.fitting.rounds import Rounds
+from engine.fitting.measuring import Measuring
 from engine.inputs.tabulated import Levels
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.catalogue import MEASURES
@@ -29,27 +29,27 @@ class Refined:
     notes: list[Diagnostic] = field(default_factory=list)
 
 
-def refining(rounds: Rounds) -> Job[Refined]:
-    refined = yield from _integrating(rounds)
-    if rounds.problem.inputs.sampled:
-        yield from _resimulating(rounds, refined)
+def refining(measuring: Measuring, checks: int = _FINE_DRAWS) -> Job[Refined]:
+    refined = yield from _integrating(measuring, checks)
+    if measuring.problem.inputs.sampled:
+        yield from _resimulating(measuring, refined)
     posterior = refined.posterior
-    posterior["noise_share"], information = np.minimum(posterior["noise_share"], 1), _most_information(rounds)
+    posterior["noise_share"], information = np.minimum(posterior["noise_share"], 1), _most_information(measuring)
     for measure in (MEASURES[key] for key in posterior.keys() & MEASURES.keys()):
         most = information if measure.unit == "nats" else measure.most
         posterior[measure.key] = np.minimum(posterior[measure.key], most)
-    if "mi_index" in rounds.problem.settings.request.measures:
+    if "mi_index" in measuring.problem.settings.request.measures:
         entropy = posterior["entropy"][..., None]
         posterior["mi_index"] = posterior["mi"] / np.where(entropy > 0, entropy, np.nan)
     return refined
 
 
-def _integrating(rounds: Rounds) -> Job[Refined]:
+def _integrating(measuring: Measuring, count: int) -> Job[Refined]:
     """Integrate a few draws finely, and correct them all."""
-    integrator, names = rounds.integrator, rounds.problem.sample.names
-    found = yield from rounds.measuring_finely(_FINE_DRAWS // (1 + rounds.is_quiet))  # quiet draws differ little
+    integrator, names = measuring.integrator, measuring.problem.sample.names
+    found = yield from measuring.measuring_finely(count // (1 + measuring.is_quiet))  # quiet draws differ little
     checks, separations = zip(*found, strict=True)
-    posterior = integrator.corrected(rounds.fit.coarse_measures(), rounds.fit.kinds, checks)
+    posterior = integrator.corrected(measuring.fit.coarse_measures(), measuring.fit.kinds, checks)
     posterior["sets"] = posterior["joint"] - posterior["given"]
     for place, item in enumerate(integrator.sets):
         if item.kind == "interaction":
@@ -74,9 +74,9 @@ def _clipping(fine: Sequence[Arrays], names: tuple[str, ...]) -> list[Diagnostic
     return [note("tails_clipped", text)] * bool(abs(changes[j]) > _NOTICEABLE)
 
 
-def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
+def _resimulating(measuring: Measuring, refined: Refined) -> Job[None]:
     """Replace the measures that the lumps of a sampled input law inflate. Without noise, that is every input's."""
-    problem, integrator, posterior = rounds.problem, rounds.integrator, refined.posterior
+    problem, integrator, posterior = measuring.problem, measuring.integrator, refined.posterior
     names, sampled, seed = problem.sample.names, problem.inputs.sampled, problem.settings.seed
     telling = np.quantile(posterior["mi"], 0.95, axis=(0, 1)) > problem.grounds.threshold / 3
     quiet = posterior["noise_share"].mean() < QUIET and telling[list(sampled)].any()
@@ -87,12 +87,12 @@ def _resimulating(rounds: Rounds, refined: Refined) -> Job[None]:
         return
 
     def measure(numbered: tuple[int, Arrays]) -> Resimulated:
-        rng, law = np.random.default_rng([seed, numbered[0], 2]), rounds.fit.law(numbered[1])
+        rng, law = np.random.default_rng([seed, numbered[0], 2]), measuring.fit.law(numbered[1])
         runs = [simulated_runs(law, problem.inputs, problem.sample.representative, rng) for _ in range(_TABLES_EACH)]
         return measure_runs(runs, wanted, integrator.measures, sets, rng)
 
     tables = []
-    for table in in_parallel(measure, enumerate(rounds.fit.spaced_draws(_SIMULATING_DRAWS)[:_SIMULATING_DRAWS])):
+    for table in in_parallel(measure, enumerate(measuring.fit.spaced_draws(_SIMULATING_DRAWS)[:_SIMULATING_DRAWS])):
         tables.append(table)
         yield Progress(f"{problem.sample.output.name}: simulating the runs again", 1.0)
     rng, measured = np.random.default_rng(seed), [j for j in wanted if all(j in table.measures for table in tables)]
@@ -119,9 +119,9 @@ def _scores(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
     return ndtri((rng.permutation(count) + 0.5) / count).reshape(shape)
 
 
-def _most_information(rounds: Rounds) -> Array:
+def _most_information(measuring: Measuring) -> Array:
     """Per input, the logarithm of its number of levels, or of the output's if that is less."""
-    problem = rounds.problem
+    problem = measuring.problem
     levels = [len(law.labels) if isinstance(law, Levels) else np.inf for law in problem.inputs.marginals]
-    discrete = rounds.fit.law(rounds.fit.draws[-1]).warp.discrete
+    discrete = measuring.fit.law(measuring.fit.draws[-1]).warp.discrete
     return np.log(np.minimum(levels, len(np.unique(problem.sample.y)) if discrete else np.inf))

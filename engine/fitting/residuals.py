@@ -24,7 +24,7 @@ def structure_left(laws: Sequence[Law], problem: Problem) -> Structure:
     """Search the residuals: each run's normal score under the laws, and its square, averaged over its window."""
     sample = problem.sample
     rows = np.sort(np.random.default_rng(0).permutation(len(sample.y))[:MOST_RUNS])
-    below, inside, shares = checks.predict(laws, sample, rows, leave_out=False)
+    below, inside, shares, _ = checks.predict(laws, sample, rows, leave_out=False)
     start = np.clip(below, 0, 1 - _EDGE)
     mass = np.clip(inside, _EDGE, 1 - start)
     ends = scores_of([start, start + mass])

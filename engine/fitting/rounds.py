@@ -10,16 +10,16 @@ from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
 from engine.fitting.convergence import Convergence, diagnose, preparing, unsettled
 from engine.fitting.fit import Fit, Sampled
+from engine.fitting.measuring import Measuring
 from engine.fitting.problem import Problem
 from engine.fitting.residuals import hints_from
 from engine.fitting.validation import can_resume
 from engine.fitting.weighing import weighing
-from engine.jobs import Job, in_parallel, interleave
-from engine.lazy import lazy
+from engine.jobs import Job, interleave
 from engine.measures.catalogue import HEADLINE, MEASURES
-from engine.measures.posterior.correction import Check, by_kind, chosen_for_checks, ratios
-from engine.measures.posterior.integration import CELL_ERRORS, OVERALL, Integrator
-from engine.measures.posterior.resolution import DOMINANT, is_quiet
+from engine.measures.posterior.correction import by_kind, ratios
+from engine.measures.posterior.integration import CELL_ERRORS, OVERALL
+from engine.measures.posterior.resolution import DOMINANT
 from engine.models.law import Law
 from engine.models.sampler import Clustering, MarkovSampler
 from engine.models.stack.sampler import Stack
@@ -31,26 +31,26 @@ _MOST_WORK = 13e6  # runs × sweeps of one chain in one round; a longer round wa
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
 
 
-class Rounds:
-    """Samples one output's posterior. An `earlier` fit goes on from its checkpoint, or else new chains outrun it."""
+class Rounds(Measuring):
+    """Samples one output's posterior. An `earlier` fit goes on from its checkpoint, or else new chains outrun it.
 
-    def __init__(self, problem: Problem, earlier: Fit | None = None) -> None:
-        self.problem, self._settings, self._runs = problem, problem.settings, len(problem.sample.y)
-        self._sampler, self._least_rounds = problem.sampler, 1 + (earlier.rounds if earlier else 0)
+    Without `longer`, its draws are only measured again.
+    """
+
+    def __init__(self, problem: Problem, earlier: Fit | None = None, longer: bool = True) -> None:
+        self._settings, self._runs = problem.settings, len(problem.sample.y)
+        self._sampler, self._least_rounds = problem.sampler, earlier.rounds + longer if earlier else 1
         self.started_anew = bool(earlier and not can_resume(earlier, self._sampler))
         dictionary = self._sampler.describe()
         if earlier and not self.started_anew:
-            self.fit = replace(earlier, chains=[chain.copy() for chain in earlier.chains], dictionary=dictionary)
+            fit = replace(earlier, chains=[chain.copy() for chain in earlier.chains], dictionary=dictionary)
         else:
             streams = np.random.default_rng(self._settings.seed).spawn(self._settings.sampling.chains)
             order = np.arange(len(problem.sample.inputs))
-            self.fit = Fit(self._settings.method, [Chain(rng) for rng in streams], order, dictionary)
+            fit = Fit(self._settings.method, [Chain(rng) for rng in streams], order, dictionary)
+        super().__init__(problem, fit)
         self.convergence: dict[str, Convergence] = {}
         self.unsettled: Array = np.zeros(len(problem.sample.inputs), bool)
-
-    @lazy
-    def integrator(self) -> Integrator:
-        return self.problem.integrator(self.fit.order, self.fit.dominant)
 
     @property
     def thinning(self) -> int:
@@ -58,41 +58,29 @@ class Rounds:
 
     def run(self) -> Job[None]:
         self._settings.request.sets(self.problem.sample.names)  # refuse a misspelt name before any work
-        yield from self._measure_again() if self.fit.rounds else self._begin()
+        if self.fit.rounds == self._least_rounds:
+            yield from self._measure_again(2 * DRAWS)
+            yield from self._judging()
+        else:
+            yield from self._sampling()
+        self.fit = replace(self.fit, dictionary=self._sampler.describe(self.fit.draws), clusterings=self._clusterings())
+
+    def _sampling(self) -> Job[None]:
+        yield from self._measure_again(DRAWS) if self.fit.rounds else self._begin()
         while self.fit.rounds < self._least_rounds or (self.unsettled.any() and self.fit.rounds < self._most_rounds()):
             yield from self._round()
-            if isinstance(self._sampler, MarkovSampler):
-                self._judge(measured := self.fit.coarse_measures())
-                if self.unsettled.any() and self.is_quiet:
-                    yield from self._judge_as_reported(measured)
-        self.fit = replace(self.fit, dictionary=self._sampler.describe(self.fit.draws), clusterings=self._clusterings())
+            yield from self._judging()
+
+    def _judging(self) -> Job[None]:
+        if isinstance(self._sampler, MarkovSampler):
+            self._judge(measured := self.fit.coarse_measures())
+            if self.unsettled.any() and self.is_quiet:
+                yield from self._judge_as_reported(measured)
 
     def _clusterings(self) -> tuple[Clustering, ...]:
         if not isinstance(self._sampler, MarkovSampler):
             return ()
         return tuple(filter(None, (self._sampler.clustering(chain.state) for chain in self.fit.chains)))
-
-    @property
-    def is_quiet(self) -> bool:
-        return all(is_quiet(chain.measure_draws[-1]) for chain in self.fit.chains)
-
-    def measuring_finely(self, count: int) -> Job[list[tuple[Check, Arrays]]]:
-        """Measure about `count` draws again on many more points, and give their curves too."""
-        chains, integrator, kinds = self.fit.chains, self.integrator, self.fit.kinds
-
-        def measure(place: int) -> tuple[Check, Arrays]:
-            number, own = divmod(place, kinds.shape[1])
-            step = len(chains[number].measure_draws) - kinds.shape[1] + own
-            coarse = chains[number].measure_draws[step]
-            fine, curves = integrator.fine(self.fit.law(chains[number].draws[own]), [number, step], coarse)
-            return Check(kinds[number, own], coarse, fine), curves
-
-        found = []
-        for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), count)):
-            found.append(each)
-            name, inputs = self.problem.sample.output.name, self.problem.sample.names
-            yield Sampled(f"{name}: refining the measures", 1.0, name, inputs, self.fit.history())
-        return found
 
     def _judge(self, measured: Arrays, errors: Arrays | None = None) -> None:
         self.convergence = {key: diagnose(measured[key]) for key in HEADLINE}
@@ -165,14 +153,10 @@ class Rounds:
         self.fit.restarts += len(stragglers)
         return bool(stragglers.size)
 
-    def _measure(self, number: int, draw: Arrays, step: int) -> Arrays:
-        return self.integrator.coarse(self.fit.law(draw), [number, step])
-
-    def _measure_again(self) -> Job[None]:
-        """Measure the draws that the next round keeps, since a stored fit may have measured them another way."""
-        work = [chain.measure_again(DRAWS, partial(self._measure, n)) for n, chain in enumerate(self.fit.chains)]
+    def _measure_again(self, last: int) -> Job[None]:
+        """Measure the draws that are kept, since a stored fit may have measured them another way."""
         start = len(self.fit.chains[0].traces)
-        yield from self._follow("resuming", work, start, start + DRAWS)
+        yield from self._follow("resuming", self.measuring_again(last), start, start + DRAWS)
 
     def _round(self) -> Job[None]:
         """Sample a round. The result rests on this round's draws and on those of the round before."""
@@ -181,7 +165,7 @@ class Rounds:
         for chain in fit.chains:
             del chain.draws[:-DRAWS]
         work = [
-            c.sample(sampler, self._runs, sweeps, DRAWS, partial(self._measure, n)) for n, c in enumerate(fit.chains)
+            c.sample(sampler, self._runs, sweeps, DRAWS, partial(self.measure, n)) for n, c in enumerate(fit.chains)
         ]
         stage = f"sampling, round {fit.rounds + 1}"
         yield from self._follow(stage, work, start if fit.rounds else 0, start + DRAWS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.diagnostics import Diagnostic, note, warning
-from engine.estimates import Checks, Curve, Estimate, InputResult, OutputResult, SetResult
+from engine.estimates import Checks, Curve, Estimate, InputResult, SetResult
 from engine.fitting import checks
 from engine.fitting.convergence import MOST_RHAT
 from engine.fitting.refining import refining
@@ -17,8 +17,9 @@ from engine.lazy import lazy
 from engine.measures.direct.first_order import quick_mi
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.structure import Structure
-from engine.measures.verdicts import SURE, Evidence, rank_probabilities
+from engine.measures.verdicts import SURE, Evidence, rank_probabilities, surely
 from engine.models.law import Law
+from engine.output import OutputResult
 from engine.wording import counted
 
 _CHECKED_DRAWS, _RESIDUAL_DRAWS = 128, 16
@@ -88,8 +89,9 @@ class Summary:
     def _checks(self) -> Checks:
         runs, draws = checks.some_runs(self._sample, self._rng), self._fit.spaced_draws(_CHECKED_DRAWS)
         exact = in_parallel(lambda draw: self._problem.sampler.held_out(draw, runs), draws)
+        direct = quick_mi(self._sample.representative, self._settings.seed)
         predictions = checks.predict_unseen(self._laws, list(exact), self._sample, runs)
-        return checks.summarise(predictions, quick_mi(self._sample.representative, self._settings.seed), self._rng)
+        return checks.summarise(predictions, self._sample, runs, direct, self._rng)
 
     def _measures(self, j: int, fixes_output: bool) -> dict[str, Estimate]:
         matters = np.median(self._fit.posterior[OVERALL][..., j]) > self._problem.grounds.threshold
@@ -123,7 +125,7 @@ class Summary:
         shares_an_effect = small and block and np.mean([law.uses[block].any() for law in self._laws]) > 0.5
         room_for_more = posterior["noise_share"].mean() > 2 * self._settings.request.threshold
         return Evidence(
-            False if small else True if chance >= SURE else None,
+            surely(chance),
             alone.mean() >= 0.5,
             in_all.mean() >= 0.5,
             dependent=bool(block),
@@ -168,7 +170,7 @@ class Summary:
             )
             yield warning("not_converged", text)
         if self._rounds.started_anew:
-            text = "The stored chains came from another version's sampler, so new ones were run, for one round more."
+            text = "The stored chains came from another version's sampler, so new ones were run, for at least as long."
             yield note("chains_started_anew", text)
         if self._fit.restarts:
             times = counted(self._fit.restarts, "time")

@@ -3,12 +3,12 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.estimates import OutputResult
 from engine.fitting.fit import Fit
 from engine.measures.catalogue import MEASURES
 from engine.measures.verdicts import REASONS
 from engine.models.sampler import MarkovSampler, Sampler
 from engine.models.validation import require, within
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 
 _MOST_ROUNDS = 40  # each doubles the sweeps
@@ -29,7 +29,7 @@ def check_fit(fit: Fit, sample: Sample, output: OutputResult) -> None:
     require(sorted(fit.order.tolist()) == list(range(inputs)) and set(fit.dominant) <= set(range(inputs)), "order")
     require(1 <= fit.rounds <= _MOST_ROUNDS, "rounds")
     require(0 < len(chains[0].draws) <= len(chains[0].measure_draws) <= len(chains[0].traces), "draws")
-    for key in output.inputs[0].measures:
+    for key in (key for key in output.inputs[0].measures if not MEASURES[key].of_mean):
         require(fit.posterior[key].shape == (len(chains), len(chains[0].draws), inputs), "measures")
     require(len(fit.clusterings) in (0, len(chains)), "clusters")
     for clusters, groups, knots in fit.clusterings:

@@ -127,6 +127,11 @@ class InputDistribution:
         couplings = tuple(coupling.vary(rng) for coupling in self.couplings)
         return replace(self, marginals=within(couplings, marginals), couplings=couplings)
 
+    def relevant(self, uses: Array) -> list[int]:
+        """List the inputs in a mask and those that depend on them; at least one."""
+        used = set(np.flatnonzero(uses).tolist()) or {0}
+        return sorted(used.union(*(block for block in self.blocks if used.intersection(block))))
+
     def restricted(self, kept: Sequence[int]) -> "InputDistribution":
         """The law of some inputs, in rising order, which must include the whole of any block they touch."""
         places = {j: place for place, j in enumerate(kept)}

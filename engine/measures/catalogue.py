@@ -33,6 +33,7 @@ class Measure:
     of_densities: bool = False  # it compares densities, so it needs smoothing, but no order of the output's values
     signed_curve: bool = False  # its separation curve can be negative
     traced: bool = True  # every draw has a value of it while the chains run
+    of_mean: bool = False  # a share of the variance of a model's mean; `engine.questions` finds it after the fit
     infinite_when: Literal["fixes_output", "noise_free"] | None = None
 
 
@@ -82,6 +83,27 @@ _DECLARED = (
         default=True,
         headline=4,
         most=1,
+    ),
+    Measure(
+        "sobol_total",
+        "Sobol total",
+        "",
+        "The share of the output's variance in which the input has a part, alone or with others. It concerns the mean "
+        "only, and leaves the noise out.",
+        default=True,
+        most=1,
+        traced=False,
+        of_mean=True,
+    ),
+    Measure(
+        "shapley",
+        "Shapley effect",
+        "",
+        "The input's fair share of the output's variance, also where inputs interact or depend on each other. These "
+        "shares and the noise's add up to 1.",
+        most=1,
+        traced=False,
+        of_mean=True,
     ),
     Measure(
         "delta",
@@ -176,8 +198,8 @@ HEADLINE = tuple(each.key for each in sorted(_DECLARED, key=lambda each: each.he
 
 
 def chosen(extra: Iterable[str] = ()) -> tuple[Measure, ...]:
-    """The default measures and those named in `extra`, in the catalogue's order."""
+    """The default measures and those named in `extra`, in the catalogue's order, but for those `of_mean`."""
     keys = set(extra)
     if unknown := sorted(keys - MEASURES.keys()):
         raise InputError(f"There is no measure {unknown[0]!r}. Choose from: {', '.join(MEASURES)}.")
-    return tuple(measure for measure in MEASURES.values() if measure.default or measure.key in keys)
+    return tuple(each for each in MEASURES.values() if (each.default or each.key in keys) and not each.of_mean)

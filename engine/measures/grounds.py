@@ -8,12 +8,13 @@ from engine.designs.classical import classical_estimates
 from engine.designs.idle import idle_inputs
 from engine.designs.naming import ONE_AT_A_TIME, design_result
 from engine.diagnostics import Diagnostic, note, warning
-from engine.estimates import DesignResult, Estimate, InputResult, OutputResult
+from engine.estimates import DesignResult, Estimate, InputResult
 from engine.lazy import lazy
 from engine.measures.ratios import setting_the_count
 from engine.measures.structure import Structure
 from engine.measures.threshold import Capacity
 from engine.measures.verdicts import Evidence, explain, judge
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 from engine.wording import listed
 

@@ -47,6 +47,11 @@ class Evidence(NamedTuple):
     sets_count: bool = False
 
 
+def surely(chance: float | np.floating) -> bool | None:
+    """Turn a posterior chance into yes, no, or None if neither is sure."""
+    return False if chance <= 1 - SURE else True if chance >= SURE else None
+
+
 def judge(evidence: Evidence) -> tuple[Verdict, str]:
     """Give the verdict, and the code of its reason if it needs one. Negligible must be earned."""
     if evidence.fixes_output:

@@ -7,21 +7,29 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.exploring.fitted import Fitted, fitted, modelled, sample_of
+from engine.exploring.fitted import fitted, modelled, sample_of
 from engine.jobs import Job, Progress, in_parallel
 from engine.models.law import Law
 from engine.planning.completion import design_at
+from engine.planning.needs import MOST_RUNS, limit_to_settle
+from engine.questions.clouds import Cloud
+from engine.questions.events import Event
+from engine.questions.fitted import Fitted
+from engine.questions.integration import Case
+from engine.questions.rarity import target_of
 from engine.runs.sample import Sample
 from engine.runs.table import Table
 
-MOST_RUNS = 10_000
 _STAGE = "Finding where the model is least sure"
 _CANDIDATES_PER_RUN, _FEWEST_CANDIDATES = 8, 1024
 _EVEN_SHARE = 0.2  # of the batch, which ignores the model, since it may be sure and wrong
+_AIMED_CANDIDATES, _AIMED_EVEN_SHARE = 16384, 0.1
 _DRAWS, _THRESHOLDS, _MOST_OUTPUTS, _BLOCK = 24, 16, 8, 128
 
 
-def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: int = 0) -> Job[Table]:
+def proposing(
+    analysis: Analysis, runs: int, output: str | None = None, seed: int = 0, limit: str | None = None
+) -> Job[Table]:
     """Propose a batch of runs: points of the input distribution, chosen more often where the model is less sure.
 
     Parameters
@@ -34,6 +42,8 @@ def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: in
         The output to serve. By default the batch serves every modelled output alike.
     seed
         The same analysis and seed give the same batch.
+    limit
+        A condition. The batch then goes where the model is least sure whether it holds, to narrow its chance.
 
     Returns
     -------
@@ -46,9 +56,13 @@ def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: in
     if seed < 0:
         raise InputError("The seed cannot be negative. Choose 0 or more.")
     yield Progress(_STAGE, 0.0)
+    rng = np.random.default_rng([seed, analysis.study.table.runs])  # the batch after this one is another
+    if limit:
+        event = limit_to_settle(analysis, limit)
+        model = fitted(analysis, event.output)
+        return design_at(analysis, model.sample, (yield from _aimed(Case.present(model), event, runs, rng)), rng)
     names = _comparable([sample_of(analysis, name) for name in modelled(analysis, output)])
     models = [fitted(analysis, name) for name in names]
-    rng = np.random.default_rng([seed, analysis.study.table.runs])  # the batch after this one is another
     inputs = models[0].problem.inputs
     count = max(_CANDIDATES_PER_RUN * runs, _FEWEST_CANDIDATES)
     candidates = inputs.sample(rng.random((count, len(inputs.names))))[0]
@@ -63,6 +77,24 @@ def proposing(analysis: Analysis, runs: int, output: str | None = None, seed: in
             weights += (1 - _EVEN_SHARE) * doubts / doubts.sum() / len(models)
     chosen = rng.choice(count, runs, replace=False, p=weights / weights.sum())
     return design_at(analysis, models[0].sample, candidates[chosen], rng)
+
+
+def _aimed(case: Case, event: Event, runs: int, rng: np.random.Generator) -> Job[Array]:
+    """Draw points in proportion to their probability times the spread of the event's chance there (Neyman's rule)."""
+    target, count = (
+        target_of(case, event),
+        2 ** int(np.ceil(np.log2(max(_CANDIDATES_PER_RUN * runs, _AIMED_CANDIDATES)))),
+    )
+    cloud = Cloud.of(count, case.fitted.fit.order, rng, target.aim)
+    candidates, chances = case.points(cloud), []
+    for found in in_parallel(
+        lambda each: each.chances(target.rare, each.law.mixture(candidates)), case.fitted.beliefs[::2]
+    ):
+        chances.append(found.astype(np.float32))
+        yield Progress(_STAGE, 2 * len(chances) / len(case.fitted.beliefs))
+    doubts = cloud.weights * np.std(chances, axis=0, dtype=float)
+    weights = _AIMED_EVEN_SHARE * cloud.weights + (1 - _AIMED_EVEN_SHARE) * doubts / (doubts.sum() or 1)
+    return candidates[rng.choice(len(weights), runs, replace=runs > len(weights) / 2, p=weights / weights.sum())]
 
 
 def doubt(laws: Sequence[Law], x: Array, thresholds: Array) -> Array:

@@ -112,20 +112,26 @@ def evaluate(formula: str, table: Table) -> Array:
 
     A condition gives 1 or 0; where a value that it needs is missing, so is the result.
     """
+    return with_columns(formula, table)[0]
+
+
+def with_columns(formula: str, table: Table) -> tuple[Array, list[str]]:
+    """Evaluate a formula, and name the columns that it reads."""
     if len(formula) > _LONGEST or not formula.strip():
         raise InputError(f"A formula needs between 1 and {_LONGEST:,} characters.")
-    text, columns = _with_plain_names(formula, table)
+    (text, columns), read = _with_plain_names(formula, table), {}
 
     def look_up(node: ast.Name) -> Any:
         if node.id.lower() in _CONSTANTS:
             return _CONSTANTS[node.id.lower()]
-        column = columns.get(node.id) or table[node.id]
+        column = read[node.id] = columns.get(node.id) or table[node.id]
         return column if column.levels else np.where(np.isfinite(column.values), column.values, np.nan)
 
     try:
         with np.errstate(all="ignore"):
             result = _Evaluator(look_up).eval(formula, ast.parse(text.strip(), mode="eval").body)
-        return np.array(np.broadcast_to(np.add(result, 0.0), table.runs), float)
+        names = list(dict.fromkeys(column.name for column in read.values()))
+        return np.array(np.broadcast_to(np.add(result, 0.0), table.runs), float), names
     except InputError as error:
         raise InputError(f"In the formula {quoted(formula)}: {error}") from error
     except (

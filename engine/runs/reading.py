@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -160,20 +161,18 @@ def table_from(data: Any, outputs: Sequence[str] = ()) -> Table:
     Table
         Every run, with a role and a kind for each column.
     """
-    COLUMNS.check(len(data.keys()), "The table")
-    columns = tuple(_column(str(name), values) for name, values in data.items())
-    if not columns or not len(columns[0].values):
-        raise InputError("The table has no runs.")
-    if len({column.name for column in columns}) < len(columns):
-        raise InputError("Two columns have the same name. Give each a name of its own.")
-    for column in columns:
-        if len(column.values) != len(columns[0].values):
-            raise InputError(
-                f"{quoted(column.name)} has {counted(len(column.values), 'value')} but {quoted(columns[0].name)} has "
-                f"{len(columns[0].values):,}. Every column needs one value per run."
-            )
+    columns = _columns(data)
     names = [Table(columns)[name].name for name in ([outputs] if isinstance(outputs, str) else outputs)]
     return interpret(Raw(columns), ImportOptions(roles=dict.fromkeys(names, "output")))
+
+
+def read_points(points: Any) -> Table:
+    """Read a table of inputs, from a file or from memory, with no guess at roles, time steps or failures."""
+    if isinstance(points, Table):
+        return points
+    if isinstance(points, str | PathLike):
+        return Table(finish(read_file(Path(points), AUTOMATIC)).columns)
+    return Table(_columns(points))
 
 
 def _listed(paths: Paths) -> list[Path]:
@@ -187,6 +186,22 @@ def _joined(paths: list[Path], options: ImportOptions) -> Job[Raw]:
     for path in paths:
         parts.append((yield from read_file(path, options)))
     return join(parts)
+
+
+def _columns(data: Any) -> tuple[Column, ...]:
+    COLUMNS.check(len(data.keys()), "The table")
+    columns = tuple(_column(str(name), values) for name, values in data.items())
+    if not columns or not len(columns[0].values):
+        raise InputError("The table has no runs.")
+    if len({column.name for column in columns}) < len(columns):
+        raise InputError("Two columns have the same name. Give each a name of its own.")
+    for column in columns:
+        if len(column.values) != len(columns[0].values):
+            raise InputError(
+                f"{quoted(column.name)} has {counted(len(column.values), 'value')} but {quoted(columns[0].name)} has "
+                f"{len(columns[0].values):,}. Every column needs one value per run."
+            )
+    return columns
 
 
 def _column(name: str, data: Any) -> Column:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array
-from engine.exploring.band import wants_log_axis
 from engine.exploring.clustering import trend_line
 from engine.models.sampler import Clustering
+from engine.questions.band import wants_log_axis
 from engine.runs.sample import Sample
 from guiapp.charts.chart import SYMBOLS, Chart, Layer, Line, Panels, Points
 from guiapp.charts.ranking import only_some

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from engine.designs.classical import CAPTIONS, CLASSICAL
-from engine.estimates import Estimate, OutputResult
+from engine.estimates import Estimate
+from engine.output import OutputResult
 from guiapp.charts.chart import Chart
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import only_some

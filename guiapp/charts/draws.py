@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.estimates import OutputResult
 from engine.fitting.fit import Fit
+from engine.output import OutputResult
 from guiapp.charts.chart import Bars, Chart, Labels, Layer, Points
 from guiapp.charts.ranking import ranking_chart
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.estimates import Estimate, Joint, OutputResult
+from engine.estimates import Estimate, Joint
+from engine.output import OutputResult
 from guiapp.charts.chart import Axis, Band, Chart, HeatMap, Layer, Line, Stroke
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import cell_text, only_some

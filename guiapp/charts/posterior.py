@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Array
-from engine.estimates import InputResult, OutputResult
+from engine.estimates import InputResult
 from engine.fitting.fit import Fit
+from engine.output import OutputResult
 from guiapp.charts.chart import Axis, Chart, Histogram, Labels, Layer, Line, Panels, Rule, Span
 from guiapp.charts.ranking import only_some
 from guiapp.findings.numbers import measure_label, point

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.estimates import OutputResult
 from engine.measures.catalogue import MEASURES
+from engine.output import OutputResult
 from engine.wording import listed
 from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.estimates import InputResult
-from engine.exploring.band import wants_log_axis
+from engine.questions.band import wants_log_axis
 from engine.runs.table import Column
 from guiapp.charts.chart import Axis, Band, Chart, Intervals, Layer, Line, Points, Rule
 from guiapp.charts.response import column_axis, scattered, shown_rows

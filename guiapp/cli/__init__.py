@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine import __version__
 from engine.errors import InputError
-from guiapp.cli import analyze, inspect, propose, selftest, simulate
+from guiapp.cli import analyze, inspect, propose, questions, selftest, simulate
 from guiapp.cli.console import with_flags
 
 
@@ -19,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"Stochsense {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="stochsense", required=True)
-    for module in (analyze, inspect, simulate, propose, selftest):
+    for module in (analyze, questions, inspect, simulate, propose, selftest):
         module.register(commands)
     return parser
 

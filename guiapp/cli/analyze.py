@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError
-from engine.wording import aligned
-from guiapp.cli import reading
+from engine.wording import aligned, printable
+from guiapp.cli import questions, reading
 from guiapp.cli.console import follow, write
 
 if TYPE_CHECKING:
-    from engine.estimates import OutputResult
+    from engine.output import OutputResult
+    from engine.result import Result
     from engine.study import Settings
+    from guiapp.findings.sentences import Finding
     from guiapp.project import Project
 
 
@@ -31,7 +33,8 @@ def register(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "analyze",
         help="find which inputs shape the output",
-        description="Find which inputs shape the output. FILE may be a project, which repeats its analysis.",
+        description="Find which inputs shape the output. FILE may be a project, which repeats its analysis, or answers new "
+        "questions from its fit.",
     )
     reading.add_arguments(parser)
     method = parser.add_argument_group("method")
@@ -43,6 +46,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     method.add_argument("--interactions", action="store_true", default=None, help="of each pair of leading inputs")
     method.add_argument("--threshold", type=float, metavar="NATS", help="the least effect of interest (default: 0.01)")
     method.add_argument("--seed", type=int, metavar="N", help="default: 0")
+    questions.add_arguments(parser)
     results = parser.add_argument_group("results (a PATH of - is standard output)")
     results.add_argument("--json", metavar="PATH")
     results.add_argument("--report", action="append", default=[], metavar="PATH", help=".html, .pdf, .xlsx or .csv")
@@ -54,7 +58,8 @@ def register(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> None:
     from dataclasses import replace
 
-    from engine.analysis import analysing
+    from engine.analysis import with_options
+    from engine.exploring.asking import answering_or_analysing
     from guiapp.project import save
 
     destinations = [path for path in (options.json, options.project, *options.report) if path]
@@ -62,9 +67,10 @@ def run(options: argparse.Namespace) -> None:
     project = _open(options)
     project = replace(project, settings=_settings(options, project.settings))
     assert project.study
-    analysis = follow(analysing(project.study))
+    project = replace(project, settings=(study := with_options(project.study)).settings)
+    analysis = follow(answering_or_analysing(study, [entry.analysis for entry in project.entries]))
     if "-" not in destinations:
-        print("\n\n".join(_describe(output, project.settings) for output in analysis.result.outputs))
+        print("\n\n".join(_described(analysis.result, project.settings)))
     if options.json:
         write(options.json, analysis.result.model_dump_json(indent=1) + "\n")
     if options.project:
@@ -87,7 +93,7 @@ def _check_destinations(paths: list[str], options: argparse.Namespace) -> None:
         from guiapp.report import check_report_path
 
         check_report_path(path)
-    sources = [*options.files, *options.append, options.distributions, options.settings]
+    sources = [*options.files, *options.append, options.distributions, options.settings, *(options.what_if or ())]
     taken = {Path(source).resolve() for source in sources if source}
     for path in paths:
         target = Path(path) if path == "-" else Path(path).resolve()
@@ -135,6 +141,7 @@ def _settings(options: argparse.Namespace, base: Settings) -> Settings:
         "selection": {name: value for name, value in reading.selection(options) if value},
         "request": _given(request | {"measures": (*base.request.measures, *(options.measure or ()))}),
         "distributions": options.distributions and read_declared(options.distributions),
+        "questions": _given(questions.asked(options)),
         "model": options.model,
         "seed": options.seed,
     }
@@ -143,6 +150,21 @@ def _settings(options: argparse.Namespace, base: Settings) -> Settings:
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _described(result: Result, settings: Settings) -> Iterator[str]:
+    from guiapp.findings.answers import answer_findings, decision_findings
+
+    for output in result.outputs:
+        yield _describe(output, settings)
+        if findings := answer_findings(output):
+            yield _said(findings)
+    if result.decision:
+        yield _said(decision_findings(result.decision))
+
+
+def _said(findings: list[Finding]) -> str:
+    return "\n".join(printable("Warning: " * warning + text) for text, warning in findings)
 
 
 def _describe(output: OutputResult, settings: Settings) -> str:

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.wording import aligned, printable
 from guiapp.cli.console import follow
-from guiapp.cli.runs_out import add_seed_and_out, write_runs
+from guiapp.cli.runs_out import add_seed_and_out, latest_fit, write_runs
 
 if TYPE_CHECKING:
+    from engine.analysis import Analysis
     from engine.planning.forecast import Forecast
+    from engine.planning.needs import Need
 
 
 def register(commands: argparse._SubParsersAction) -> None:
@@ -24,7 +26,10 @@ def register(commands: argparse._SubParsersAction) -> None:
         "remembers the batch, so that appending its runs leaves the input distribution as it is.",
     )
     parser.add_argument("project", metavar="PROJECT", help="with an analysis that fitted a model")
-    parser.add_argument("--runs", type=int, required=True, metavar="N", help="the size of the batch")
+    parser.add_argument("--for", dest="purpose", choices=["verdicts", "limit"], help="what the batch is to settle")
+    parser.add_argument("--runs", type=int, metavar="N", help="the size of the batch (default: what that needs)")
+    parser.add_argument("--limit", metavar="CONDITION", help="the limit to aim at (default: the project's first)")
+    parser.add_argument("--precision", type=float, metavar="SHARE", help="wanted of its chance (default: 0.2)")
     parser.add_argument("--output", metavar="NAME", help="the output to serve (default: all that were modelled)")
     add_seed_and_out(parser)
     parser.set_defaults(run=run)
@@ -40,20 +45,35 @@ def run(options: argparse.Namespace) -> None:
     if Path(options.out).resolve() == Path(options.project).resolve():
         raise InputError(f"The batch would replace the project, {options.project}. Give --out another name.")
     project = load(options.project)
-    fitted = [entry.analysis for entry in project.entries if entry.analysis.fits]
-    if not (on_these_runs := [analysis for analysis in fitted if analysis.study.table is project.table]):
-        raise InputError(
-            f"{options.project} has no model fitted to its present runs. Analyse it with a model, saving it with "
-            "--project."
-        )
-    batch = follow(proposing(on_these_runs[-1], options.runs, options.output, options.seed))
-    forecast = follow(forecasting(on_these_runs[-1], options.output))
+    analysis, told = latest_fit(project, options.project), sys.stderr if options.out == "-" else sys.stdout
+    limit, need = _aim(options, analysis)
+    if need:
+        print(printable(need.text), file=told)
+    if (runs := need.runs if need and options.runs is None else options.runs) == 0 and options.runs is None:
+        print("No batch was written. To make one anyway, give --runs.", file=told)
+        return
+    batch = follow(proposing(analysis, runs, options.output, options.seed, limit))
     write_runs(batch, options.out)
-    print(_describe(forecast, options.runs), file=sys.stderr if options.out == "-" else sys.stdout)
+    if not limit:
+        print(_describe(follow(forecasting(analysis, options.output)), runs), file=told)
     try:
         save(replace(project, setups=project.setups.remembering(batch)), options.project)
     except InputError as error:
         print(f"Warning: the project does not remember this batch. {printable(str(error))}", file=sys.stderr)
+
+
+def _aim(options: argparse.Namespace, analysis: Analysis) -> tuple[str | None, Need | None]:
+    """Give the limit that the batch is for, if any, and the runs that its purpose needs."""
+    from engine.planning.needs import USUAL_PRECISION, limit_to_settle, need_for_limit, need_for_verdicts
+
+    of_limit = options.limit is not None or options.precision is not None
+    if of_limit and options.purpose == "verdicts":
+        raise InputError("--limit and --precision go with --for limit.")
+    if of_limit or options.purpose == "limit":
+        limit = limit_to_settle(analysis, options.limit).condition
+        precision = USUAL_PRECISION if options.precision is None else options.precision
+        return limit, follow(need_for_limit(analysis, limit, precision))
+    return None, need_for_verdicts(analysis, options.output) if options.purpose or options.runs is None else None
 
 
 def _describe(forecast: Forecast, runs: int) -> str:

@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from engine.estimates import Estimate, InputResult, OutputResult
+from engine.estimates import Estimate, InputResult
+from engine.output import OutputResult
 from engine.result import Result
 
 _VERDICTS = ("influential", "unresolved", "negligible")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from engine.estimates import OutputResult
+from engine.output import OutputResult
 from engine.result import Result
 from engine.wording import counted, listed, number_text
 from guiapp.findings.order import by_text, influential, leading_names, series, single_outputs

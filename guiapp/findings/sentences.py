@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.estimates import InputResult, OutputResult
+from engine.estimates import InputResult
 from engine.measures.verdicts import SURE, explain
+from engine.output import OutputResult
 from engine.wording import listed
 from guiapp.findings.numbers import interval, number, percent
 from guiapp.findings.order import influential, ranked, size

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from engine.designs.classical import CAPTIONS, CLASSICAL
-from engine.estimates import Estimate, InputResult, Joint, OutputResult
+from engine.estimates import Estimate, InputResult, Joint
 from engine.measures.catalogue import MEASURES
+from engine.output import OutputResult
 from engine.wording import listed
 from guiapp.findings.numbers import Fixed, Share, measure_label, measured, point
 from guiapp.findings.order import by_text, leading, measure_keys, ranked

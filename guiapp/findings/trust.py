@@ -1,10 +1,10 @@
 """The evidence on whether one output's result can be trusted."""
 
-from engine.estimates import OutputResult
 from engine.fitting.checks import least_coverage, least_gain
 from engine.fitting.convergence import MOST_RHAT
 from engine.measures.catalogue import HEADLINE
 from engine.models.catalogue import MODELS
+from engine.output import OutputResult
 from guiapp.findings.numbers import Fixed, number, percent
 from guiapp.findings.order import influential
 from guiapp.findings.table import Table

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from engine.analysis import Analysis
-from engine.estimates import OutputResult
 from engine.measures.catalogue import MEASURES
+from engine.output import OutputResult
 from guiapp.findings.order import ranked
 from guiapp.plots import Plot
 from guiapp.window.document import Document

@@ -12,8 +12,8 @@ from PySide6.QtGui import QUndoStack
 
 from engine.analysis import Analysis
 from engine.errors import InputError
-from engine.estimates import OutputResult
 from engine.fitting.fit import Fit
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 from engine.runs.selection import Selection, selecting
 from engine.runs.table import Table

@@ -9,10 +9,10 @@ from engine.exploring.clustering import clustering, trend_line
 from engine.exploring.fitted import fitted
 from engine.exploring.predictive import Predictor
 from engine.exploring.response import LEVELS, response
-from engine.exploring.values import landmarks, spaced, typical
 from engine.fitting.convergence import converging
 from engine.inputs.families import Normal
 from engine.inputs.tabulated import Categorical, Discrete
+from engine.inputs.values import landmarks, spaced, typical
 from tests.exploring.conftest import NOISE, QUICK, linear_runs
 
 

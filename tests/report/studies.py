@@ -5,8 +5,9 @@ from functools import cache
 import numpy as np
 
 from engine.api import analyze
-from engine.estimates import Estimate, InputResult, OutputResult
+from engine.estimates import Estimate, InputResult
 from engine.measures.verdicts import explain
+from engine.output import OutputResult
 
 ODD_NAMES = ("<b>x</b>", "=1+1", "$a_b$", "σ [MPa]", "_a&b")
 ODD_OUTPUT = "</title><i>y</i>"

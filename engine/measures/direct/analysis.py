@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from engine.errors import InputError
-from engine.estimates import DIRECT, Estimate, InputResult, OutputResult
+from engine.estimates import DIRECT, Estimate, InputResult
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.catalogue import chosen
 from engine.measures.direct import notes, output
@@ -27,6 +27,7 @@ from engine.measures.direct.panel import arrange, arrange_each, by_block, evenly
 from engine.measures.grounds import Grounds
 from engine.measures.request import Request
 from engine.measures.verdicts import Evidence
+from engine.output import OutputResult
 from engine.runs.sample import Sample
 
 T = TypeVar("T")

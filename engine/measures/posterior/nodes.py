@@ -72,9 +72,7 @@ class Draw:
     """
 
     def __init__(self, law: Law, inputs: InputDistribution, points: Lattice, rng: np.random.Generator) -> None:
-        self.law, self._points = law, points
-        used = set(np.flatnonzero(law.uses).tolist()) or {0}
-        self.relevant = sorted(used.union(*(block for block in inputs.blocks if used.intersection(block))))
+        self.law, self._points, self.relevant = law, points, inputs.relevant(law.uses)
         self.inputs = inputs.restricted(self.relevant).vary(rng)
 
     def levels(self, count: int, stream: int = 0) -> Array:
@@ -84,9 +82,13 @@ class Draw:
         return self.inputs.sample(self.levels(count, stream=1))[0]
 
     def mixture(self, x: Array) -> Mixture:
-        """Evaluate the law at points (relevant inputs, ...). It does not read the others, so they are left unset."""
-        x = x.reshape(len(x), -1)
-        if len(x) < len(self.law.uses):
-            x, known = np.empty((len(self.law.uses), x.shape[1])), x
-            x[self.relevant] = known
-        return self.law.mixture(x.T)
+        """Evaluate the law at points (relevant inputs, ...)."""
+        return self.law.mixture(widened(x.reshape(len(x), -1), self.relevant, len(self.law.uses)))
+
+
+def widened(x: Array, relevant: Sequence[int], width: int) -> Array:
+    """Turn points (relevant inputs, points) into those that a law takes. It does not read the others, left unset."""
+    if len(x) < width:
+        x, known = np.empty((width, x.shape[1])), x
+        x[list(relevant)] = known
+    return x.T

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from engine.analysis import Analysis
-from engine.estimates import OutputResult
 from engine.exploring.clustering import clustering
 from engine.exploring.fitted import fitted, sample_of
 from engine.exploring.response import response
 from engine.jobs import Job
+from engine.output import OutputResult
 from guiapp.charts.chart import Axis, Chart, Figure, Panels
 from guiapp.charts.clustering import cluster_panels
 from guiapp.charts.response import response_chart

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from engine.analysis import Analysis
 from engine.arrays import Array
-from engine.exploring.fitted import Fitted, fitted
+from engine.exploring.fitted import fitted
 from engine.exploring.predictive import Predictor
-from engine.exploring.values import landmarks, spaced, typical
+from engine.inputs.values import landmarks, spaced, typical
+from engine.questions.fitted import Fitted
 from engine.wording import listed
 from guiapp.charts.chart import Figure
 from guiapp.charts.predictive import prediction_figure, slices_figure

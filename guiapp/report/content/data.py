@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.analysis import Analysis
-from engine.estimates import Exclusion, OutputResult
+from engine.estimates import Exclusion
 from engine.exploring.fitted import sample_of
+from engine.output import OutputResult
 from engine.runs import table as runs
 from engine.wording import listed
 from guiapp.findings.numbers import Fixed, number

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.analysis import Analysis
-from engine.estimates import InputResult, OutputResult
-from engine.exploring.fitted import Fitted, sample_of
+from engine.estimates import InputResult
+from engine.exploring.fitted import sample_of
 from engine.exploring.response import response
 from engine.jobs import Job, Progress, as_part
+from engine.output import OutputResult
+from engine.questions.fitted import Fitted
 from engine.runs.sample import Sample
 from guiapp.charts.chart import Chart, Panels
 from guiapp.charts.ranking import only_some

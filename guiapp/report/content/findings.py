@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.analysis import Analysis
-from engine.estimates import OutputResult
+from engine.output import OutputResult
 from engine.result import Result
 from engine.wording import listed
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart

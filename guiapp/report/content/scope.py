@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 
-from engine.estimates import OutputResult
+from engine.output import OutputResult
 from engine.result import Result
 from guiapp.findings.order import series, single_outputs
 from guiapp.report.document import Block, Heading

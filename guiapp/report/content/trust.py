@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from engine.analysis import Analysis
 from engine.diagnostics import texts
-from engine.estimates import OutputResult
 from engine.models.catalogue import MODELS
+from engine.output import OutputResult
 from engine.wording import counted, listed
 from guiapp.charts.calibration import calibration_chart
 from guiapp.charts.chart import Panels

@@ -1,21 +1,24 @@
 """Sensitivity analysis of stochastic simulators: the one door for scripts.
 
-`analyze` finds which inputs shape an output; `save`, `load` and `write_report` keep what it found. The modules
-`distributions`, `estimators`, `examples`, `exploring`, `ground_motion`, `models` and `reporting` hold the rest.
+`analyze` finds which inputs shape an output; `ask` and `predict` put further questions to its fit; `save`, `load` and
+`write_report` keep what it found. The modules `distributions`, `estimators`, `examples`,
+`exploring`, `ground_motion`, `models` and `reporting` hold the rest.
 """
 
 from engine import __version__
 from engine.analysis import Analysis, analysing
-from engine.api import analyze, run, simulate
+from engine.api import analyze, ask, predict, run, simulate
 from engine.diagnostics import Diagnostic
 from engine.errors import InputError
-from engine.estimates import Estimate, InputResult, OutputResult
+from engine.estimates import Estimate, InputResult
 from engine.inputs.design import make_design
 from engine.jobs import Progress, finish
 from engine.measures.catalogue import MEASURES
 from engine.models.catalogue import MODELS
+from engine.output import OutputResult
 from engine.planning.batch import proposing
 from engine.planning.forecast import forecasting
+from engine.planning.needs import need_for_limit, need_for_verdicts
 from engine.result import Result
 from engine.runs.options import ImportOptions
 from engine.runs.reading import append_runs, appending_table, read_runs, table_from, write_csv
@@ -25,7 +28,7 @@ from engine.simulators.catalogue import SIMULATORS
 from engine.simulators.external.command import Command
 from engine.simulators.external.driver import run_design
 from engine.simulators.external.execution import Execution
-from engine.study import Settings, Study
+from engine.study import Questions, Scenario, Settings, Study
 from guiapp.project import Project, load, save
 from guiapp.report import write_report
 from stochsense import distributions, estimators, examples, exploring, ground_motion, models, reporting
@@ -47,7 +50,9 @@ __all__ = [
     "OutputResult",
     "Progress",
     "Project",
+    "Questions",
     "Result",
+    "Scenario",
     "Selection",
     "Settings",
     "Study",
@@ -57,6 +62,7 @@ __all__ = [
     "analyze",
     "append_runs",
     "appending_table",
+    "ask",
     "distributions",
     "estimators",
     "examples",
@@ -67,6 +73,9 @@ __all__ = [
     "load",
     "make_design",
     "models",
+    "need_for_limit",
+    "need_for_verdicts",
+    "predict",
     "proposing",
     "read_runs",
     "reporting",

@@ -1,0 +1,82 @@
+"""New questions for a finished analysis. Nothing is fitted again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis import Analysis, analysing
+from engine.errors import InputError
+from engine.exploring.fitted import fitted, handing_on, sample_of
+from engine.fitting.problem import Problem
+from engine.jobs import Job, Progress, as_part, single_threaded_algebra
+from engine.questions.answering import Answering
+from engine.questions.events import event_of
+from engine.questions.fitted import Fitted
+from engine.questions.predictions import outside, points_of, predicting_at
+from engine.runs.selection import arrange
+from engine.runs.table import Column, Table
+from engine.study import Study
+from engine.wording import listed, quoted
+
+
+def answering_or_analysing(study: Study, earlier: Sequence[Analysis]) -> Job[Analysis]:
+    """Answer from the latest of the `earlier` analyses that differs, but only in what is asked; or else analyse."""
+    now = study.settings.in_force()
+    for analysis in reversed(earlier):
+        then = analysis.study.settings.in_force()
+        asked_alike = now.model_copy(update={"request": then.request, "questions": then.questions})
+        if study.table is analysis.study.table and asked_alike == then:
+            return analysing(study) if now == then else asking(study, analysis)
+    return analysing(study)
+
+
+def asking(study: Study, analysis: Analysis) -> Job[Analysis]:
+    """Answer a study from the fits of an analysis with the same runs, model and seed."""
+    if study.settings.request != analysis.study.settings.request:
+        return (yield from analysing(study, analysis, longer=False))
+    yield Progress("Reading the questions", 0.0)
+    results, outputs, options = analysis.result.outputs, [], dict[str, Fitted]()
+    names = [output.name for output in results]
+    first = [fitted(analysis, names[0]).problem] if names[0] in analysis.fits else []
+    answering = Answering(
+        study, first + [Problem(sample_of(analysis, name), study.settings) for name in names[len(first) :]]
+    )
+    with single_threaded_algebra():
+        for number, output in enumerate(results):
+            if output.name in analysis.fits:
+                job = answering.from_fit(output, own := fitted(analysis, output.name))
+                options |= {output.name: own} if output.name in answering.options else {}
+            else:
+                job = answering.from_runs(output, sample_of(analysis, output.name))
+            outputs.append((yield from as_part(job, number, len(results))))
+        decision = yield from answering.deciding(options)
+    result = analysis.result.model_copy(update={"outputs": tuple(outputs), "decision": decision})
+    handing_on(analysis, answered := replace(analysis, study=study, result=result))
+    return answered
+
+
+def predicting(
+    analysis: Analysis, points: Table, outputs: Sequence[str] = (), limits: Sequence[str] = ()
+) -> Job[Table]:
+    """Give the points' columns, then the predictions of each output and limit, and `outside`.
+
+    By default these are all the modelled outputs, and the analysis's own limits.
+    """
+    settings, names = analysis.study.settings, list(outputs or analysis.fits)
+    if not names:
+        raise InputError("Predictions need a fitted model. Analyse the runs with one first.")
+    if unknown := [name for name in names if name not in analysis.fits]:
+        raise InputError(f"No model was fitted to {quoted(unknown[0])}. Choose among {listed(analysis.fits)}.")
+    samples = [sample_of(analysis, name) for name in (names if limits else [o.name for o in analysis.result.outputs])]
+    table, columns, beyond = arrange(analysis.study.table, settings.selection), [], np.zeros(points.runs, bool)
+    events = [event_of(each, table, samples) for each in dict.fromkeys(limits or settings.questions.limits)]
+    with single_threaded_algebra():
+        for number, name in enumerate(names):
+            x = points_of(points, own := fitted(analysis, name))
+            job = predicting_at(own, x, [event for event in events if event.output == name])
+            columns += yield from as_part(job, number, len(names))
+            beyond |= outside(own, x)
+    columns.append(Column("outside", beyond.astype(float), "output", "discrete"))
+    taken = {column.name for column in columns}
+    return Table((*(column for column in points.columns if column.name not in taken), *columns))

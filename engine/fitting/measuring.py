@@ -1,0 +1,57 @@
+"""Measures the draws of a fit under a problem's input distribution."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from engine.arrays import Arrays
+from engine.fitting.fit import Fit, Sampled
+from engine.fitting.problem import Problem
+from engine.jobs import Job, in_parallel
+from engine.lazy import lazy
+from engine.measures.posterior.correction import Check, chosen_for_checks
+from engine.measures.posterior.integration import Integrator
+from engine.measures.posterior.resolution import is_quiet
+from engine.models.law import Law
+
+
+class Measuring:
+    """A draw is known by its key: its chain's number, and its step after the warm-up."""
+
+    def __init__(self, problem: Problem, fit: Fit) -> None:
+        self.problem, self.fit = problem, fit
+
+    @lazy
+    def integrator(self) -> Integrator:
+        return self.problem.integrator(self.fit.order, self.fit.dominant)
+
+    def law(self, draw: Arrays, key: Sequence[int]) -> Law:
+        return self.fit.law(draw)
+
+    def measure(self, number: int, draw: Arrays, step: int) -> Arrays:
+        return self.integrator.coarse(self.law(draw, [number, step]), [number, step])
+
+    def measuring_again(self, last: int) -> list[Iterator[None]]:
+        """Give the work of measuring each chain's last draws anew."""
+        return [chain.measure_again(last, partial(self.measure, n)) for n, chain in enumerate(self.fit.chains)]
+
+    @property
+    def is_quiet(self) -> bool:
+        return all(is_quiet(chain.measure_draws[-1]) for chain in self.fit.chains)
+
+    def measuring_finely(self, count: int) -> Job[list[tuple[Check, Arrays]]]:
+        """Measure about `count` draws again on many more points, and give their curves too."""
+        chains, integrator, kinds = self.fit.chains, self.integrator, self.fit.kinds
+
+        def measure(place: int) -> tuple[Check, Arrays]:
+            number, own = divmod(place, kinds.shape[1])
+            step = len(chains[number].measure_draws) - kinds.shape[1] + own
+            key, coarse = [number, step], chains[number].measure_draws[step]
+            fine, curves = integrator.fine(self.law(chains[number].draws[own], key), key, coarse)
+            return Check(kinds[number, own], coarse, fine), curves
+
+        found = []
+        for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), count)):
+            found.append(each)
+            name, inputs = self.problem.sample.output.name, self.problem.sample.names
+            yield Sampled(f"{name}: refining the measures", 1.0, name, inputs, self.fit.history())
+        return found

@@ -1,0 +1,127 @@
+"""Puts a study's questions to each output's fit, or to its runs."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TypeVar
+
+from engine.answers import Decision, LimitResult
+from engine.arrays import Arrays
+from engine.diagnostics import warning
+from engine.errors import InputError
+from engine.estimates import InputResult
+from engine.fitting.problem import Problem
+from engine.jobs import Job
+from engine.measures.catalogue import MEASURES
+from engine.output import OutputResult
+from engine.questions import direct
+from engine.questions.decisions import Choice, deciding
+from engine.questions.events import event_of
+from engine.questions.fitted import Fitted
+from engine.questions.fixing import fixing
+from engine.questions.integration import Case
+from engine.questions.limits import limiting
+from engine.questions.safety import safe_ranges
+from engine.questions.scenarios import inputs_under, supposing
+from engine.questions.sharing import indexing, sharing
+from engine.questions.statistics import OutputAxis, describing, distribution_of, statistics_of
+from engine.questions.summaries import by_mean
+from engine.runs.sample import Sample
+from engine.runs.selection import arrange
+from engine.study import Study
+
+T = TypeVar("T")
+
+
+class Answering:
+    """A study's questions. Making it refuses any that cannot be answered, before the long work."""
+
+    def __init__(self, study: Study, problems: Sequence[Problem]) -> None:
+        self._settings, self._questions = study.settings, (questions := study.settings.questions)
+        samples = [problem.sample for problem in problems]
+        table = arrange(study.table, study.settings.selection) if questions.limits or questions.options else study.table
+        self._events = [event_of(condition, table, samples) for condition in dict.fromkeys(questions.limits)]
+        self._choice = Choice.of(study.settings, table, samples) if questions.options else None
+        if study.settings.is_direct and (questions.safe or questions.scenarios):
+            raise InputError("Safe ranges and scenarios need a model, and the direct route fits none.", "model")
+        for scenario in questions.scenarios if problems else ():
+            inputs_under(scenario, problems[0])
+
+    @property
+    def options(self) -> list[str]:
+        """The outputs whose fits the decision needs."""
+        return [sample.output.name for sample in self._choice.samples] if self._choice else []
+
+    def deciding(self, fits: Mapping[str, Fitted]) -> Job[Decision | None]:
+        if self._choice and self._settings.is_direct:
+            return direct.decided(self._choice, self._settings.seed)
+        return (yield from deciding(self._choice, fits)) if self._choice else None
+
+    def from_runs(self, output: OutputResult, sample: Sample) -> Job[OutputResult]:
+        sample, limits = sample.representative, []
+        for event in (each for each in self._events if each.output == output.name):
+            limits.append((yield from direct.limiting(sample, event, self._settings)))
+        answers: dict[str, object] = {"limits": tuple(limits)}
+        if len(sample.output.levels) <= 2:
+            answers["statistics"], answers["distribution"] = direct.described(sample, self._settings.seed)
+        wanted = [MEASURES[key].name for key in self._settings.request.measures if MEASURES[key].of_mean]
+        if wanted and not output.diagnosed("needs_a_model"):
+            told = warning("needs_a_model", f"The {wanted[0]} needs a model, so it was not measured.", "model")
+            answers["diagnostics"] = (told, *output.diagnostics)
+        return output.model_copy(update=answers)
+
+    def from_fit(self, output: OutputResult, fitted: Fitted) -> Job[OutputResult]:
+        """Give the output with every answer. Those that it has, and that no question changes, stay."""
+        case, axis = Case.present(fitted), OutputAxis.of(fitted.sample.y)
+        if not output.statistics:
+            output = yield from self._always(output, case, axis)
+        limits, chances, scenarios = [], {}, []
+        for event in (each for each in self._events if each.output == output.name):
+            limit, chances[event] = yield from _kept(fitted, event, limiting(case, event, output.inputs))
+            if target := self._questions.safe:
+                safe = yield from _kept(fitted, (event, target), safe_ranges(case, event, limit, target))
+                limit = limit.model_copy(update={"safe": safe})
+            limits.append(limit)
+        for scenario in self._questions.scenarios:
+            present = yield from _kept(fitted, "statistics", describing(case, axis))
+            job = supposing(fitted, scenario, present, chances, output.inputs)
+            scenarios.append((yield from _kept(fitted, (scenario.model_dump_json(), *chances), job)))
+        candidates = _fixable(output.inputs, limits)
+        fixable = output.fixable
+        if not fixable or candidates != _fixable(output.inputs, output.limits):
+            fixable = yield from fixing(case, candidates)
+        return output.model_copy(update={"limits": tuple(limits), "scenarios": tuple(scenarios), "fixable": fixable})
+
+    def _always(self, output: OutputResult, case: Case, axis: OutputAxis) -> Job[OutputResult]:
+        found: Arrays = yield from _kept(case.fitted, "statistics", describing(case, axis))
+        shares = {"sobol_total": found["sobol_total"]}
+        if case.inputs.blocks or "shapley" in self._settings.request.measures:
+            shares["shapley"] = yield from sharing(case)
+        dependent = set().union(*case.inputs.blocks)
+        answers = {
+            "inputs": tuple(_with(each, shares, j, j in dependent) for j, each in enumerate(output.inputs)),
+            "sets": (yield from indexing(case, output.sets)),
+            "statistics": statistics_of(found),
+            "distribution": distribution_of(found["cumulative"], axis, case.fitted.sample),
+        }
+        return output.model_copy(update=answers)
+
+
+def _kept(fitted: Fitted, key: Hashable, job: Job[T]) -> Job[T]:
+    """Do a job unless the fit has lately answered the same."""
+    found = None if key in fitted.answered else (yield from job)
+    return fitted.answered.get(key, lambda: found)
+
+
+def _with(result: InputResult, shares: Arrays, j: int, is_dependent: bool) -> InputResult:
+    """Add an input's shares. An independent input's total cannot be under its first-order effect, found another way."""
+    measures = result.measures | {key: by_mean(draws[:, j]) for key, draws in shares.items()}
+    first, total = measures["first_order"], measures["sobol_total"]
+    if not is_dependent and (first.estimate or 0) > (total.estimate or 0):
+        raised = {name: max(getattr(each, name) or 0 for each in (first, total)) for name in ("estimate", "high")}
+        measures["sobol_total"] = total.model_copy(update=raised)
+    return result.model_copy(update={"measures": {key: measures[key] for key in MEASURES if key in measures}})
+
+
+def _fixable(inputs: Sequence[InputResult], limits: Sequence[LimitResult]) -> list[int]:
+    """List the inputs that are negligible for the output, and drive none of its limits."""
+    driving = {each.name for limit in limits for each in limit.inputs if each.verdict == "influential"}
+    return [j for j, each in enumerate(inputs) if each.verdict == "negligible" and each.name not in driving]

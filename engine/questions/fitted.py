@@ -1,0 +1,83 @@
+"""One output's fit, ready to be asked questions."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, Arrays
+from engine.fitting.fit import Fit
+from engine.fitting.problem import Problem
+from engine.lazy import Recent, lazy
+from engine.models.law import Law, Mixture
+from engine.questions.beyond import Continued, Reach, Tails
+from engine.questions.events import Event
+from engine.questions.kernels.events import event_chances
+from engine.runs.sample import Sample
+
+DRAWS, _LAWS = 80, 128
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    problem: Problem
+    fit: Fit
+    answered: Recent[Any] = field(
+        default_factory=lambda: Recent(64)
+    )  # so that one new question costs only its own work
+
+    @property
+    def sample(self) -> Sample:
+        return self.problem.sample
+
+    @lazy
+    def laws(self) -> list[Law]:
+        """Posterior draws, evenly spaced along every chain."""
+        return [self.fit.law(draw) for draw in self.fit.spaced_draws(_LAWS)]
+
+    @lazy
+    def beliefs(self) -> list["Belief"]:
+        """The draws that questions are put to. Every fit has as many, evenly spaced."""
+        kinds, skipped = self.fit.kinds, len(self.fit.chains[0].measure_draws) - len(self.fit.chains[0].draws)
+        chains, places = np.divmod(np.arange(DRAWS) * kinds.size // DRAWS, kinds.shape[1])
+        return [
+            Belief(self, self.continued(self.fit.chains[n].draws[own], [n, skipped + own]), kinds[n, own], (n, own))
+            for n, own in zip(chains.tolist(), places.tolist(), strict=True)
+        ]
+
+    def continued(self, draw: Arrays, key: list[int]) -> Law:
+        return Continued.drawn(self.fit.law(draw), self.reach, self.stream(*key))
+
+    def stream(self, *key: int) -> np.random.Generator:
+        return np.random.default_rng([self.problem.settings.seed, 4, len(key), *key])
+
+    @lazy
+    def reach(self) -> Reach:
+        return Reach.of(self.sample, self.problem.inputs)
+
+    @lazy
+    def levels(self) -> tuple[Array, Array]:
+        """The runs' distinct outputs, and how often each occurred."""
+        return np.unique(self.sample.y, return_counts=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """A posterior draw, with its own guess at what lies beyond the runs."""
+
+    fitted: Fitted
+    law: Law
+    kind: int  # as `Fit.kinds` numbers it
+    place: tuple[int, int]  # among the fit's chains, and that chain's draws
+
+    @lazy
+    def _tails(self) -> Tails:
+        return Tails.drawn(self.law, self.fitted.sample, self.fitted.stream(*self.place, 0))
+
+    def cuts(self, event: Event) -> Array:
+        """Give the event's cuts on the latent scale."""
+        return self._tails.latent(np.array(event.cuts), self.law.warp, *self.fitted.levels)
+
+    def chances(self, event: Event, mixture: Mixture) -> Array:
+        """Give the event's chance at each point of one of this draw's mixtures."""
+        return event_chances(*mixture, self.cuts(event), event.first, self._tails.noise)
