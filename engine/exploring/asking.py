@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.analysis import Analysis, analysing
 from engine.errors import InputError
-from engine.exploring.fitted import fitted, handing_on, sample_of
+from engine.exploring.fitted import fitted, handing_on, modelled, sample_of
 from engine.fitting.problem import Problem
 from engine.jobs import Job, Progress, as_part, single_threaded_algebra
 from engine.questions.answering import Answering
-from engine.questions.events import event_of
+from engine.questions.events import Event, event_of
 from engine.questions.fitted import Fitted
 from engine.questions.predictions import outside, points_of, predicting_at
 from engine.runs.selection import arrange
@@ -20,15 +20,17 @@ from engine.study import Study
 from engine.wording import listed, quoted
 
 
-def answering_or_analysing(study: Study, earlier: Sequence[Analysis]) -> Job[Analysis]:
-    """Answer from the latest of the `earlier` analyses that differs, but only in what is asked; or else analyse."""
-    now = study.settings.in_force()
-    for analysis in reversed(earlier):
-        then = analysis.study.settings.in_force()
-        asked_alike = now.model_copy(update={"request": then.request, "questions": then.questions})
-        if study.table is analysis.study.table and asked_alike == then:
-            return analysing(study) if now == then else asking(study, analysis)
-    return analysing(study)
+def only_asks_more(study: Study, analysis: Analysis) -> bool:
+    """Tell whether a study differs from an analysis's, but only in what is asked and measured."""
+    now, then = study.settings.in_force(), analysis.study.settings.in_force()
+    asked_alike = now.model_copy(update={"request": then.request, "questions": then.questions})
+    return study.table is analysis.study.table and asked_alike == then != now
+
+
+def event_in(analysis: Analysis, condition: str) -> Event:
+    """Read a condition on one of an analysis's modelled outputs."""
+    samples = [sample_of(analysis, name) for name in modelled(analysis, None)]
+    return event_of(condition, arrange(analysis.study.table, analysis.study.settings.selection), samples)
 
 
 def asking(study: Study, analysis: Analysis) -> Job[Analysis]:

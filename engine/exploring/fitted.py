@@ -66,7 +66,7 @@ def handing_on(earlier: Analysis, later: Analysis) -> None:
 def modelled(analysis: Analysis, output: str | None) -> list[str]:
     """Every output that has a model, or just the one named."""
     if not analysis.fits:
-        raise InputError("Planning runs needs a fitted model. Analyse the runs with one first.")
+        raise InputError("This needs a fitted model. Analyse the runs with one first.")
     if output is not None and output not in analysis.fits:
         raise InputError(f"No model was fitted to {quoted(output)}. Choose among {listed(analysis.fits)}.")
     return list(analysis.fits) if output is None else [output]

@@ -7,16 +7,16 @@ import numpy as np
 from engine.analysis import Analysis
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.exploring.fitted import fitted, modelled, sample_of
+from engine.exploring.asking import event_in
+from engine.exploring.fitted import fitted, modelled
 from engine.jobs import Job, Progress
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.verdicts import SURE
 from engine.output import OutputResult
-from engine.questions.events import Event, event_of
+from engine.questions.events import Event
 from engine.questions.integration import Case
 from engine.questions.limits import chancing
 from engine.questions.summaries import ends
-from engine.runs.selection import arrange
 from engine.wording import counted, listed
 
 MOST_RUNS, USUAL_PRECISION = 10_000, 0.2
@@ -80,9 +80,8 @@ def limit_to_settle(analysis: Analysis, condition: str | None) -> Event:
     """Read a condition on a modelled output; by default, the analysis's first limit."""
     settings = analysis.study.settings
     if not (condition := condition or next(iter(settings.questions.limits), None)):
-        raise InputError("The analysis has no limit to aim at. Name one.", "limit")
-    samples = [sample_of(analysis, name) for name in modelled(analysis, None)]
-    return event_of(condition, arrange(analysis.study.table, settings.selection), samples)
+        raise InputError("The analysis has no limit to aim at. Name one.")
+    return event_in(analysis, condition)
 
 
 def need_for_limit(analysis: Analysis, condition: str | None = None, precision: float = USUAL_PRECISION) -> Job[Need]:
@@ -103,7 +102,7 @@ def need_for_limit(analysis: Analysis, condition: str | None = None, precision: 
         A job that ends in the need, whose `runs` are 0 if the chance is already that precise.
     """
     if not 0 < precision < np.inf:
-        raise InputError("The precision is a positive share of the chance, such as 0.2.", "precision")
+        raise InputError("The precision is a positive share of the chance, such as 0.2.")
     yield Progress("Forecasting the interval", 0.0)
     event = limit_to_settle(analysis, condition)
     chances = yield from chancing(Case.present(model := fitted(analysis, event.output)), event)

@@ -41,7 +41,7 @@ def constant_options(names: Sequence[str], table: Table) -> dict[str, float]:
         if name not in table and _NUMBER.fullmatch(name) and np.isfinite(float(name)):
             found[name] = float(name)
         elif (column := table[name]).levels:
-            raise InputError(f"The option {quoted(name)} holds categories, but a net benefit is a number.", "options")
+            raise InputError(f"The option {quoted(name)} holds categories, but a net benefit is a number.")
         elif is_constant(column.values):
             found[name] = float(column.values[np.isfinite(column.values)][0])
     return found
@@ -63,7 +63,7 @@ class Choice:
             raise InputError(f"The option {quoted(missing[0])} is not analysed. Choose it as an output.", "output")
         options = {name: constants[name] if name in constants else by_name[table[name].name] for name in names}
         if not (varying := [each for each in options.values() if isinstance(each, Sample)]):
-            raise InputError("Every option is constant, so no input bears on the choice.", "options")
+            raise InputError("Every option is constant, so no input bears on the choice.")
         if len({tuple((c.name, c.levels) for c in each.inputs) for each in varying}) > 1:
             raise InputError("The options lack values in different runs, which leaves them different inputs.", "where")
         inputs, groups = varying[0].names, settings.request.groups

@@ -37,7 +37,7 @@ def inputs_under(scenario: Scenario, problem: Problem) -> InputDistribution:
     try:
         return replaced(problem.inputs, problem.sample, scenario.distributions)
     except InputError as error:
-        raise InputError(f"In the scenario {quoted(scenario.name)}: {error}", "what_if") from error
+        raise InputError(f"In the scenario {quoted(scenario.name)}: {error}") from error
 
 
 def supposing(

@@ -63,5 +63,5 @@ def joint_chart(joint: Joint, most: int | None = None) -> Chart:
 
 
 def _estimates(outputs: Sequence[OutputResult], names: Sequence[str], key: str) -> list[list[Estimate]]:
-    by_name = ({each.name: each.measures[key] for each in output.inputs} for output in outputs)
+    by_name = ({each.name: each.measures[key] for each in output.inputs if key in each.measures} for output in outputs)
     return [[found.get(name, _UNDEFINED) for name in names] for found in by_name]

@@ -33,8 +33,8 @@ def register(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "analyze",
         help="find which inputs shape the output",
-        description="Find which inputs shape the output. FILE may be a project, which repeats its analysis, or answers new "
-        "questions from its fit.",
+        description="Find which inputs shape the output. FILE may be a project, which repeats its analysis, or "
+        "answers new questions from its fit.",
     )
     reading.add_arguments(parser)
     method = parser.add_argument_group("method")
@@ -58,8 +58,8 @@ def register(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> None:
     from dataclasses import replace
 
-    from engine.analysis import with_options
-    from engine.exploring.asking import answering_or_analysing
+    from engine.analysis import analysing, with_options
+    from engine.exploring.asking import asking, only_asks_more
     from guiapp.project import save
 
     destinations = [path for path in (options.json, options.project, *options.report) if path]
@@ -68,7 +68,8 @@ def run(options: argparse.Namespace) -> None:
     project = replace(project, settings=_settings(options, project.settings))
     assert project.study
     project = replace(project, settings=(study := with_options(project.study)).settings)
-    analysis = follow(answering_or_analysing(study, [entry.analysis for entry in project.entries]))
+    is_new = project.entries and only_asks_more(study, project.analysis)
+    analysis = follow(asking(study, project.analysis) if is_new else analysing(study))
     if "-" not in destinations:
         print("\n\n".join(_described(analysis.result, project.settings)))
     if options.json:

@@ -29,19 +29,21 @@ def amount(found: Estimate, signed: bool = False) -> str:
     return f"{value} ({low} to {high})"
 
 
-def odds(chance: float) -> str:
-    """Write a chance as people say it: "12%", "0.5%" or "1 in 7,400"."""
+def odds(chance: float, least_percentage: float = 0.01) -> str:
+    """Write a chance as people say it: "12%", or "1 in 7,400"."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     if chance > 0.99:
         return f"all but {odds(1 - chance)}"
-    if chance >= 0.01:
-        return f"{100 * chance:.2g}%"
+    if chance >= least_percentage:
+        return f"{100 * chance:.{3 if chance > 0.1 else 2}g}%"
     return f"1 in {float(f'{1 / chance:.2g}'):,.0f}" if chance > 1e-9 else "under 1 in a billion"
 
 
 def chance_text(found: Estimate) -> str:
-    return f"{odds(found.estimate or 0)} ({odds(found.low or 0)} to {odds(found.high or 0)})"
+    rare = 0 < (found.estimate or 0) < 0.01
+    value, low, high = (odds(each or 0, 0.1 if rare else 0.001) for each in (found.estimate, found.low, found.high))
+    return f"{value} ({low} to {high})"
 
 
 def answer_findings(output: OutputResult) -> list[Finding]:
@@ -82,7 +84,7 @@ def _statistics(output: OutputResult) -> Iterator[str]:
 def _predicted(checks: Checks | None) -> Iterator[str]:
     if checks and checks.q2 is not None:
         share = percent(checks.q2) if checks.q2 > 0 else "none"
-        yield f"On runs that it had not seen, the model's mean accounts for {share} of the variance (Q² = {checks.q2:.3f})."
+        yield f"On runs that it had not seen, the model predicts {share} of the variance (Q² = {checks.q2:.3f})."
 
 
 def _size(each: InputResult, key: str) -> float:
@@ -97,7 +99,7 @@ def _shares(output: OutputResult) -> Iterator[str]:
     if "sobol_total" in output.inputs[0].measures:
         most = max(output.inputs, key=lambda each: _size(each, "sobol_total") - _size(each, "first_order"))
         if (total := _size(most, "sobol_total")) - (alone := _size(most, "first_order")) > _TOGETHER:
-            yield f"{most.name} has a part in {percent(total)} of the variance in all, but explains {percent(alone)} alone."
+            yield f"{most.name} explains {percent(alone)} of the variance alone, but has a part in {percent(total)}."
     pairs = [(item.sobol.low or 0, item) for item in output.sets if item.kind == "interaction" and item.sobol]
     if pairs and (best := max(pairs, key=lambda pair: pair[0]))[0] > 0.01 and (share := best[1].sobol):
         yield f"The interaction of {listed(best[1].inputs)} carries {percent(share.estimate or 0)} of the variance."
@@ -172,8 +174,10 @@ def scenario_findings(scenario: ScenarioResult, output: OutputResult) -> list[Fi
         now = odds(before.chance.estimate or 0)
         how = f"{way} from {now} to" if way else f"is not shown to change from {now}: it is"
         texts.append(f"The chance that {limit.condition} {how} {chance_text(limit.chance)}.")
-    if driving := [each for each in scenario.inputs if each.verdict == "influential"]:
-        texts.append(f"{max(driving, key=lambda each: _size(each, 'mi')).name} then ranks first.")
+    if first := [
+        each.name for each in scenario.inputs if each.verdict == "influential" and each.rank_probabilities[0] > 0.05
+    ]:
+        texts.append(f"{listed(first, last='or')} then matters most.")
     return [*map(Finding, texts), *_told(scenario.diagnostics, f"{scenario.name}: ")]
 
 

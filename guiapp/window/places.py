@@ -8,6 +8,8 @@ PLACES = {
     **dict.fromkeys(["input", "output", "ignore", "category"], "the Columns tab"),
     **dict.fromkeys(["encoding", "separator", "decimal", "header_line", "sheet"], "the File tab"),
     **dict.fromkeys(["steps", "run_column", "step_column"], "the File tab"),
+    **dict.fromkeys(["derive", "where"], "the Runs step"),
+    "model": "the Model step",
     "append": "Append Runs",
 }
 

@@ -104,7 +104,7 @@ class Workbench(Shell):
 
     def _follow_analysis(self) -> None:
         if self.analyser.study:
-            self.go("results" if self.analyser.study.settings.is_direct else "fit")
+            self.go("results" if self.analyser.study.settings.is_direct or self.analyser.asking else "fit")
 
     def _show_result(self) -> None:
         """Announce that the analysis has finished. Only someone who is waiting for it is taken to the result."""

@@ -32,6 +32,21 @@ def test_every_tab_has_something_to_show(with_analysis, visit, tab):
         )
 
 
+def test_a_limit_is_typed_and_answered_from_the_same_fit(with_analysis, tab, pick, settle, qtbot):
+    answers, fits = tab("results", "Answers"), with_analysis.document.analysis.fits
+    qtbot.keyClicks(answers.limits, "z > 8\r")
+    assert "no column named 'z'" in answers.page.banner.text()
+    answers.limits.clear()
+    qtbot.keyClicks(answers.limits, "y > 8\r")
+    settle()
+    assert with_analysis.document.analysis.fits is fits and len(with_analysis.document.project.entries) == 1
+    assert answers.findings.toPlainText().startswith("The chance that y > 8 is")
+    chooser = answers.choosers["&Question"]
+    for question in "What is the output?", "Is the model any good?", "What drives y > 8?", "A map of y > 8":
+        pick(answers, "&Question", question)
+        assert chooser.isVisible() and charts(answers.plot)[0].layers
+
+
 def test_interactions_can_be_asked_for_and_the_analyses_compared(with_analysis, tab, settle):
     tab("results", "Interactions and Groups").banner.buttons[0].click()
     settle()

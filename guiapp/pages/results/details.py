@@ -5,10 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
+from engine.measures.catalogue import MEASURES
 from guiapp.charts.comparison import classical_chart
 from guiapp.charts.posterior import posterior_histograms
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, sets_chart
 from guiapp.findings import tables
+from guiapp.findings.answer_tables import answers_table
 from guiapp.findings.order import measure_keys
 from guiapp.findings.table import Table
 from guiapp.pages.tabs import ModelTab, ResultTab
@@ -23,7 +25,7 @@ class PosteriorTab(ModelTab):
     title = "Posterior"
 
     def refresh(self) -> None:
-        key = self.choose_measure(measure_keys(self.output))
+        key = self.choose_measure([key for key in measure_keys(self.output) if not MEASURES[key].of_mean])
         if self.is_new(key) and (fit := self.document.fit):
             self.plot.compute(partial(posterior_histograms, self.output, fit, key, _MOST_PANELS))
 
@@ -112,6 +114,7 @@ class TablesTab(ResultTab):
             "All measures": (True, partial(tables.measures_table, output)),
             "Classical estimates": (bool(output.inputs[0].classical), partial(tables.classical_table, output)),
             "Every figure, with intervals": (True, partial(tables.estimates_table, [output])),
+            "Answers": (bool(output.statistics), partial(answers_table, [output], result.decision)),
             "Interactions and groups": (bool(output.sets), partial(tables.sets_table, [output])),
             "Outputs": (len(result.outputs) > 1, partial(tables.outputs_table, result.outputs)),
             "Outputs together": (bool(result.joint), partial(tables.joint_table, result.joint)),

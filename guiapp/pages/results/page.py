@@ -1,6 +1,7 @@
 """The Results page."""
 
 from guiapp.pages.results.across import CompareTab, OutputsTab, TimeTab
+from guiapp.pages.results.answers import AnswersTab
 from guiapp.pages.results.details import ClassicalTab, MeasuresTab, PosteriorTab, RanksTab, SetsTab, TablesTab
 from guiapp.pages.results.ranking import RankingTab
 from guiapp.pages.tabs import TabbedPage
@@ -11,6 +12,7 @@ class ResultsPage(TabbedPage):
     kinds = (
         TimeTab,
         RankingTab,
+        AnswersTab,
         OutputsTab,
         PosteriorTab,
         RanksTab,

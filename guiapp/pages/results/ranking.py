@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QSplitter
 
+from engine.measures.catalogue import MEASURES
 from engine.wording import counted
 from guiapp.charts.draws import draws_chart
 from guiapp.charts.ranking import ranking_chart
@@ -39,7 +40,7 @@ class RankingTab(SplitTab):
     def refresh(self) -> None:
         output, threshold = self.output, self.analysis.study.settings.request.threshold
         self._key = self.choose_measure(measure_keys(output))
-        fit = self.document.fit
+        fit = None if MEASURES[self._key].of_mean else self.document.fit
         as_draws = self.choose("&Draw as", [("Bars", False), ("Posterior draws", True)][: 2 if fit else 1])
         if self.is_new(self._key, as_draws):
             build = partial(draws_chart, output, fit) if as_draws and fit else partial(ranking_chart, output)

@@ -3,7 +3,7 @@
 from engine.analysis import Analysis
 from engine.exploring.fitted import fitted
 from engine.jobs import Job, Progress
-from guiapp.report.content import data, effects, findings, method, repeating, trust
+from guiapp.report.content import answers, data, effects, findings, method, repeating, trust
 from guiapp.report.content.scope import detailed_outputs
 from guiapp.report.content.title import subtitle, title
 from guiapp.report.document import Block, Document, Heading
@@ -18,6 +18,7 @@ def composing(analysis: Analysis) -> Job[Document]:
             fits[output.name] = fitted(analysis, output.name)
     sections: dict[str, list[Block]] = {
         "Findings": list(findings.opening(analysis, outputs)),
+        "Answers": list(answers.section(analysis, outputs)),
         "Can it be trusted?": list(trust.section(analysis, outputs)),
         "How the leading inputs act": (yield from effects.section(analysis, outputs, fits)),
         "The numbers in full": list(findings.in_full(analysis, outputs)),
@@ -26,5 +27,5 @@ def composing(analysis: Analysis) -> Job[Document]:
         "Method": list(method.section(analysis)),
         "How to repeat it": list(repeating.section(analysis)),
     }
-    blocks = [block for name, section in sections.items() for block in (Heading(name), *section)]
+    blocks = [block for name, section in sections.items() if section for block in (Heading(name), *section)]
     return Document(title(analysis), subtitle(analysis), blocks)

@@ -8,6 +8,7 @@ from engine.diagnostics import texts
 from engine.models.catalogue import MODELS
 from engine.output import OutputResult
 from engine.wording import counted, listed
+from guiapp.charts.answers import predicted_chart
 from guiapp.charts.calibration import calibration_chart
 from guiapp.charts.chart import Panels
 from guiapp.charts.comparison import direct_chart
@@ -41,6 +42,7 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
     if several:
         yield from _calibrations(outputs)
     elif output.checks:
+        yield from [predicted_chart(output.name, output.checks)] if output.checks.observed else ()
         yield calibration_chart(output.checks)
         yield direct_chart(output, _MOST_COMPARED)
         if (fit := analysis.fits[output.name]).model.markov:

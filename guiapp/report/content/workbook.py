@@ -1,6 +1,7 @@
 """The sheets of a report as a workbook. They leave out no input and no output."""
 
 from engine.analysis import Analysis
+from guiapp.findings.answer_tables import answers_table
 from guiapp.findings.overview import result_findings
 from guiapp.findings.sentences import headline
 from guiapp.findings.table import Table
@@ -21,6 +22,7 @@ def sheets(analysis: Analysis) -> list[Table]:
     tables = [
         Table("Findings", (title(analysis),), [(subtitle(analysis),), *findings]),
         estimates_table(result.outputs, result.joint),
+        answers_table(result.outputs, result.decision),
         Table(outputs.title, (*outputs.columns, "Finding"), headlines),
         warnings_table(result.outputs),
         Table(sources.title, sources.columns, [*sources.rows, *(("Note", fact) for fact in data.facts(analysis))]),
