@@ -87,7 +87,7 @@ class LimitResult(Record):
     Attributes
     ----------
     chance
-        Its `estimate` is the posterior median.
+        Its `estimate` is the posterior mean, which for a chance far beyond the runs lies well above the `median`.
     events, runs
         How many runs met the condition, out of how many.
     inputs

@@ -1,6 +1,7 @@
 """What every law of one input offers, and truncation for the continuous ones."""
 
 from abc import abstractmethod
+from functools import lru_cache
 from typing import ClassVar, Self
 
 import numpy as np
@@ -109,9 +110,9 @@ class Parametric(InputLaw):
         return np.where((low <= values) & (values <= high) & (density > 0), density, 0.0)  # NaN: outside the support
 
     def quick_quantile(self, u: Array, scores: Array | None = None) -> Array:
-        if not self.costly or u.size < 4 * len(_TABLE_SCORES):
+        if not self.costly or u.size < len(_TABLE_SCORES):
             return self.quantile(u)
-        table = self.quantile(ndtr(_TABLE_SCORES))
+        table = _tabulated(self)
         scores = scores_of(u) if scores is None else scores
         place = np.clip((scores - _TABLE_SCORES[0]) / (_TABLE_SCORES[1] - _TABLE_SCORES[0]), 0, len(table) - 1 - 1e-9)
         cell = place.astype(np.intp)
@@ -123,3 +124,8 @@ class Parametric(InputLaw):
             f"{name.replace('_', ' ')} {value:.4g}" for name in fields if (value := getattr(self, name)) is not None
         ]
         return f"{self.family} ({', '.join(shown)})"
+
+
+@lru_cache(256)
+def _tabulated(law: Parametric) -> Array:
+    return law.quantile(ndtr(_TABLE_SCORES))

@@ -20,7 +20,7 @@ from engine.questions.fixing import fixing
 from engine.questions.integration import Case
 from engine.questions.limits import limiting
 from engine.questions.safety import safe_ranges
-from engine.questions.scenarios import inputs_under, supposing
+from engine.questions.scenarios import as_at_present, inputs_under, supposing
 from engine.questions.sharing import indexing, sharing
 from engine.questions.statistics import OutputAxis, describing, distribution_of, statistics_of
 from engine.questions.summaries import by_mean
@@ -70,9 +70,9 @@ class Answering:
 
     def from_fit(self, output: OutputResult, fitted: Fitted) -> Job[OutputResult]:
         """Give the output with every answer. Those that it has, and that no question changes, stay."""
-        case, axis = Case.present(fitted), OutputAxis.of(fitted.sample.y)
+        case = Case.present(fitted)
         if not output.statistics:
-            output = yield from self._always(output, case, axis)
+            output = yield from self._always(output, case)
         limits, chances, scenarios = [], {}, []
         for event in (each for each in self._events if each.output == output.name):
             limit, chances[event] = yield from _kept(fitted, event, limiting(case, event, output.inputs))
@@ -81,7 +81,7 @@ class Answering:
                 limit = limit.model_copy(update={"safe": safe})
             limits.append(limit)
         for scenario in self._questions.scenarios:
-            present = yield from _kept(fitted, "statistics", describing(case, axis))
+            present = yield from _kept(fitted, "statistics", as_at_present(fitted))
             job = supposing(fitted, scenario, present, chances, output.inputs)
             scenarios.append((yield from _kept(fitted, (scenario.model_dump_json(), *chances), job)))
         candidates = _fixable(output.inputs, limits)
@@ -90,8 +90,8 @@ class Answering:
             fixable = yield from fixing(case, candidates)
         return output.model_copy(update={"limits": tuple(limits), "scenarios": tuple(scenarios), "fixable": fixable})
 
-    def _always(self, output: OutputResult, case: Case, axis: OutputAxis) -> Job[OutputResult]:
-        found: Arrays = yield from _kept(case.fitted, "statistics", describing(case, axis))
+    def _always(self, output: OutputResult, case: Case) -> Job[OutputResult]:
+        found = yield from describing(case, axis := OutputAxis.of(case.fitted.sample.y))
         shares = {"sobol_total": found["sobol_total"]}
         if case.inputs.blocks or "shapley" in self._settings.request.measures:
             shares["shapley"] = yield from sharing(case)

@@ -4,6 +4,7 @@ A model carries on in one way: flat or straight beyond the inputs that were run,
 Here each draw gets its own way, so that an answer that rests on them has a wider interval.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -14,7 +15,6 @@ from scipy.special import softmax
 from engine.arrays import Array
 from engine.inputs.joint import InputDistribution
 from engine.inputs.law import scores_of
-from engine.models.expansion.tabulated import line
 from engine.models.law import Law, Mixture, Warp
 from engine.questions.kernels.events import TAIL_START, bent
 from engine.runs.sample import Sample
@@ -62,7 +62,7 @@ class Continued(Law):
     """A law whose means, beyond the runs' inputs, follow the slope at the edge in part, and curve away from it."""
 
     def __init__(self, law: Law, reach: Reach, ways: tuple[float, float]) -> None:
-        self._law, self._reach, self._ways, self.warp, self.uses = law, reach, ways, law.warp, law.uses
+        self.plain, self._reach, self._ways, self.warp, self.uses = law, reach, ways, law.warp, law.uses
         self._numeric = np.flatnonzero(law.uses & np.isfinite(reach.high))
 
     @classmethod
@@ -70,21 +70,23 @@ class Continued(Law):
         return cls(law, reach, (rng.normal(*_FOLLOWING), rng.normal(*_CURVING)))
 
     def rough(self) -> "Continued":
-        return Continued(self._law.rough(), self._reach, self._ways)
+        return Continued(self.plain.rough(), self._reach, self._ways)
 
     def mixture(self, x: Array) -> Mixture:
+        mixture = self.plain.mixture(x)
         if not len(rows := np.flatnonzero(self._reach.outside(x, self._numeric))):
-            return self._law.mixture(x)
-        low, high, logarithmic = (part[self._numeric] for part in self._reach)
-        low, high, far = (_scaled(each, logarithmic) for each in (low, high, x[np.ix_(rows, self._numeric)]))
-        edge = np.clip(far, low, high)
-        distance = (abs(far - edge) / (high - low)).max(axis=1)  # in widths of the box
+            return mixture
+        far, probes = x[rows].T, np.tile(x[rows].T, 2)
+        places, points = np.nonzero((far < self._reach.low[:, None]) | (far > self._reach.high[:, None]))
+        places, points = places[self.uses[places]], points[self.uses[places]]
+        low, high, logarithmic = (part[places] for part in self._reach)
+        low, high, value = (_scaled(each, logarithmic) for each in (low, high, far[places, points]))
+        edge = np.clip(value, low, high)
+        distance = np.sqrt(np.bincount(points, ((value - edge) / (high - low)) ** 2))  # in widths of the box
         share = 0.5 / np.maximum(distance, 0.5)  # of that distance, over which the slope is taken
-        probes = np.tile(x[rows], (2, 1))
-        probes[:, self._numeric] = _unscaled(np.vstack([edge, edge - (far - edge) * share[:, None]]), logarithmic)
-        whole = self._law.mixture(np.hstack([x.T, probes.T]).T)
-        mixture = Mixture(*(part[:, : len(x)].copy() for part in whole))
-        at_edge, within = np.split(whole.means[:, len(x) :], 2, axis=1)
+        probes[places, points] = _unscaled(edge, logarithmic)
+        probes[places, len(rows) + points] = _unscaled(edge - (value - edge) * share[points], logarithmic)
+        at_edge, within = np.split(self.plain.mixture(probes.T).means, 2, axis=1)
         rise, (following, curving) = (at_edge - within) / share, self._ways
         mixture.means[:, rows] += following * (at_edge + rise - mixture.means[:, rows]) + curving * distance * rise
         return mixture
@@ -107,15 +109,47 @@ class Tails:
         scores = scores_of(below + rng.random(len(below)) * (up_to - below))
         return cls(np.array([_noise_shape(side * scores, rng) for side in (-1, 1)]), rng.normal(0, _WARP_SHAPE_SD, 2))
 
-    def latent(self, cuts: Array, warp: Warp, levels: Array, counts: Array) -> Array:
-        """Put values of the output on the latent scale, given the runs' distinct outputs and their counts."""
-        latent = _beyond_levels(cuts, warp, levels, counts) if warp.discrete else warp.latent(cuts)
-        if len(levels) > 2 * _TRUSTED:
-            ends = warp.latent(levels[[_TRUSTED - 1, -_TRUSTED]])
-            for side, end, shape in zip((-1, 1), ends, self.warp, strict=True):
-                for n in np.flatnonzero(np.isfinite(latent) & (side * latent > side * end)):
-                    latent[n] = end + side * bent(abs(latent[n] - end), shape)
+    def latent(self, cuts: Array, warp: Warp, ends: Sequence["End"]) -> Array:
+        """Put values of the output on the latent scale.
+
+        Beyond an end, a warp may bend towards a bound that the few outermost runs suggested, or know no more levels.
+        It then goes straight on instead.
+        """
+        latent = warp.latent(cuts)
+        for end in ends:
+            inner, edge = warp.latent(np.array([end.inner, end.edge]))
+            for n in np.flatnonzero(end.side * (cuts - end.edge) > 0) if np.isfinite(edge - inner) else ():
+                excess = min(abs(latent[n] - edge), abs(edge - inner) * end.steps_to(cuts[n]) or np.inf)
+                latent[n] = edge + end.side * (
+                    bent(excess, self.warp[int(end.side > 0)]) if excess < np.inf else excess
+                )
         return latent
+
+
+class End(NamedTuple):
+    """One end of the runs' outputs: the last value up to which a warp is trusted, and one further in."""
+
+    side: int
+    edge: float
+    inner: float
+    nears_zero: bool  # no run crosses zero, which lies this way
+
+    @classmethod
+    def both(cls, y: Array) -> list["End"]:
+        """Leave out an end at which many runs lie, since that is a floor or a cap."""
+        found, levels = [], np.unique(y)
+        for side, ordered in (-1, rising := np.sort(y)), (1, rising[::-1]):
+            edge = ordered[_TRUSTED - 1] if side < 0 else min(ordered[_TRUSTED - 1], levels[-2])
+            within = ordered[side * ordered < side * edge]
+            if len(within) and np.count_nonzero(y == ordered[0]) <= max(_TRUSTED, len(y) / 100):
+                found.append(cls(side, edge, within[min(len(y) // 10, len(within) - 1)], side * ordered[0] <= 0))
+        return found
+
+    def steps_to(self, value: float) -> float:
+        """Give the distance from the edge in steps as long as that from `inner`; towards zero, on a log scale."""
+        if not self.nears_zero:
+            return (value - self.edge) / (self.edge - self.inner)
+        return np.log(value / self.edge) / np.log(self.edge / self.inner) if value * self.edge > 0 else np.inf
 
 
 def _noise_shape(scores: Array, rng: np.random.Generator) -> float:
@@ -130,13 +164,3 @@ def _log_densities() -> Array:
     """For each shape, the log density of a score between each two `_EXCESSES`, but for a constant."""
     scores = TAIL_START + np.array([[bent(excess, shape) for excess in _EXCESSES] for shape in _SHAPES])
     return np.log(np.diff(scores)) - (scores[:, 1:] + scores[:, :-1]) ** 2 / 8
-
-
-def _beyond_levels(cuts: Array, warp: Warp, levels: Array, counts: Array) -> Array:
-    """A model knows only the levels that occurred. Where the outermost is rare, and not zero, more may lie beyond."""
-    latent = warp.latent(cuts)
-    if len(levels) > 3:
-        is_open = (counts[[0, -1]] <= max(_TRUSTED, counts.sum() / 100)) & (levels[[0, -1]] != 0)
-        continued = line(cuts, (levels[1:] + levels[:-1]) / 2, warp.latent(levels[:-1]))
-        latent = np.where((latent == -np.inf) & is_open[0] | (latent == np.inf) & is_open[1], continued, latent)
-    return latent

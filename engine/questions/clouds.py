@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp, ndtr
+from scipy.special import ndtr, softmax
 
 from engine.arrays import Array
 from engine.inputs.law import EDGE, scores_of
@@ -32,6 +32,7 @@ class Cloud:
     scores: Array
     fresh: Array  # independent levels, for drawing some inputs again
     weights: Array
+    is_aimed: bool
 
     @classmethod
     def of(cls, count: int, order: Array, rng: np.random.Generator, aim: Aim | None = None) -> "Cloud":
@@ -45,7 +46,7 @@ class Cloud:
             ratios = np.exp(aim.centres @ scores - 0.5 * (aim.centres**2).sum(axis=1, keepdims=True))
             moved, weights = aim.centres.any(axis=0), 1 / (aim.shares @ ratios)
             levels[moved] = np.clip(ndtr(scores[moved]), EDGE, 1 - EDGE)
-        return cls(levels, scores, fresh, weights / weights.sum())
+        return cls(levels, scores, fresh, weights / weights.sum(), aim is not None)
 
 
 def aiming(log_chances: Callable[[Cloud], Array], order: Array, rng: np.random.Generator) -> Aim:
@@ -53,8 +54,7 @@ def aiming(log_chances: Callable[[Cloud], Array], order: Array, rng: np.random.G
     aim = None
     for _ in range(_MOST_STAGES):
         cloud = Cloud.of(_PILOT, order, rng, aim)
-        targets = np.log(cloud.weights) + _POWERS[:, None] * np.maximum(log_chances(cloud), -1e12)
-        targets = np.exp(targets - logsumexp(targets, axis=1, keepdims=True))
+        targets = softmax(np.log(cloud.weights) + _POWERS[:, None] * np.maximum(log_chances(cloud), -1e12), axis=1)
         counts = 1 / (targets**2).sum(axis=1)
         stage = np.flatnonzero(counts >= min(_ENOUGH, counts.max()))[-1]
         aim = _fitted(cloud.scores, targets[stage], rng)

@@ -10,7 +10,7 @@ from engine.estimates import Estimate
 from engine.fitting.checks import error_by_block
 from engine.questions.events import Event
 from engine.questions.integration import Case
-from engine.questions.summaries import by_median
+from engine.questions.summaries import by_mean
 from engine.runs.failures import FAILURE
 from engine.runs.sample import Sample
 
@@ -43,4 +43,4 @@ def with_failures(case: Case, event: Event, chances: Array) -> FailedRuns | None
         chances = (at_runs * rng.dirichlet(np.ones(len(x)), len(chances))).sum(axis=1)
     share = rng.beta(failed + 0.5, len(sample.y) + 0.5, len(chances))
     as_safe = (1 - share) * chances
-    return FailedRuns(runs=failed, as_safe=by_median(as_safe), as_events=by_median(as_safe + share))
+    return FailedRuns(runs=failed, as_safe=by_mean(as_safe), as_events=by_mean(as_safe + share))

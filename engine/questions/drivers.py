@@ -4,13 +4,13 @@ import numpy as np
 from scipy.special import entr
 
 from engine.arrays import Array, Arrays
-from engine.estimates import Estimate, InputResult
+from engine.estimates import InputResult
 from engine.measures.verdicts import Evidence, explain, judge, rank_probabilities, surely
 from engine.questions.classes import Classes
 from engine.questions.integration import Case, Integrand
 from engine.questions.kernels.events import class_sums
 from engine.questions.rarity import Target
-from engine.questions.summaries import by_mean, by_median
+from engine.questions.summaries import by_mean
 
 _PAIRS = slice(None, None, 16)
 _MEASURES = "mi", "first_order", "sobol_total"
@@ -80,9 +80,7 @@ def judged(case: Case, found: Arrays, ranked: tuple[InputResult, ...]) -> tuple[
             surely(chance), alone.mean() >= 0.5, in_all.mean() >= 0.5, (), j in blocks, is_blind, **doubts
         )
         verdict, reason = judge(evidence)
-        measures: dict[str, Estimate] = {
-            key: (by_median if key == "mi" else by_mean)(draws[key][:, j]) for key in _MEASURES
-        }
+        measures = {key: by_mean(draws[key][:, j]) for key in _MEASURES}
         why = {"reason": reason, "note": reason and explain(reason), "rank_probabilities": ranks[j].tolist()}
         results.append(InputResult(name=whole.name, verdict=verdict, measures=measures, **why))
     return tuple(results)

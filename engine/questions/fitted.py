@@ -10,7 +10,7 @@ from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
 from engine.lazy import Recent, lazy
 from engine.models.law import Law, Mixture
-from engine.questions.beyond import Continued, Reach, Tails
+from engine.questions.beyond import Continued, End, Reach, Tails
 from engine.questions.events import Event
 from engine.questions.kernels.events import event_chances
 from engine.runs.sample import Sample
@@ -45,7 +45,7 @@ class Fitted:
             for n, own in zip(chains.tolist(), places.tolist(), strict=True)
         ]
 
-    def continued(self, draw: Arrays, key: list[int]) -> Law:
+    def continued(self, draw: Arrays, key: list[int]) -> Continued:
         return Continued.drawn(self.fit.law(draw), self.reach, self.stream(*key))
 
     def stream(self, *key: int) -> np.random.Generator:
@@ -56,9 +56,8 @@ class Fitted:
         return Reach.of(self.sample, self.problem.inputs)
 
     @lazy
-    def levels(self) -> tuple[Array, Array]:
-        """The runs' distinct outputs, and how often each occurred."""
-        return np.unique(self.sample.y, return_counts=True)
+    def ends(self) -> list[End]:
+        return End.both(self.sample.y)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class Belief:
     """A posterior draw, with its own guess at what lies beyond the runs."""
 
     fitted: Fitted
-    law: Law
+    law: Continued
     kind: int  # as `Fit.kinds` numbers it
     place: tuple[int, int]  # among the fit's chains, and that chain's draws
 
@@ -76,7 +75,7 @@ class Belief:
 
     def cuts(self, event: Event) -> Array:
         """Give the event's cuts on the latent scale."""
-        return self._tails.latent(np.array(event.cuts), self.law.warp, *self.fitted.levels)
+        return self._tails.latent(np.array(event.cuts), self.law.warp, self.fitted.ends)
 
     def chances(self, event: Event, mixture: Mixture) -> Array:
         """Give the event's chance at each point of one of this draw's mixtures."""

@@ -15,7 +15,7 @@ from engine.questions.counting import counted_chance, with_failures
 from engine.questions.events import Event
 from engine.questions.integration import Case, Integrand, integrating
 from engine.questions.rarity import target_of
-from engine.questions.summaries import by_median, profile
+from engine.questions.summaries import by_mean, profile
 from engine.wording import counted
 
 SIZES = 4096, 16384
@@ -54,7 +54,7 @@ def limiting(case: Case, event: Event, ranked: tuple[InputResult, ...]) -> Job[t
 def bare_result(case: Case, event: Event, chances: Array) -> LimitResult:
     """Give a limit's chance and the count in the runs, with what must be said of them."""
     sample = case.fitted.sample
-    met, chance, notes = event.holds(sample.representative.y), by_median(chances), []
+    met, chance, notes = event.holds(sample.representative.y), by_mean(chances), []
     seen = int(np.count_nonzero(event.holds(sample.y)))
     if not np.ptp(chances):
         bound = counted_chance(met, sample.representative.design.blocks)

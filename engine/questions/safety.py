@@ -13,7 +13,7 @@ from engine.jobs import Job, Progress
 from engine.questions.events import Event
 from engine.questions.integration import Case, Integrand, integrating
 from engine.questions.rarity import aim_at, mean_chances
-from engine.questions.summaries import by_median, ends
+from engine.questions.summaries import by_mean, ends
 
 _POINTS, _DRAWS, _SIZES = 32768, 10, (8192, 32768)
 _LEAST_MASS, _PEEL, _MOST_INPUTS = 0.01, 0.02, 8
@@ -58,7 +58,7 @@ def safe_ranges(case: Case, event: Event, limit: LimitResult, target: float) -> 
     if not len(safe := near - 1 + np.flatnonzero(ends(chances[:, near - 1 :])[2] <= target)):
         return SafeRanges(target=target, mass=0, chance=Estimate(estimate=None))
     mass = np.mean(_lasting(cuts[: safe[0]], case.points(case.cloud(_POINTS)).T) == safe[0])
-    return SafeRanges(target=target, mass=mass, chance=by_median(chances[:, safe[0]]), **_box(case, cuts[: safe[0]]))
+    return SafeRanges(target=target, mass=mass, chance=by_mean(chances[:, safe[0]]), **_box(case, cuts[: safe[0]]))
 
 
 def _peeling(

@@ -16,7 +16,7 @@ from engine.inputs.joint import InputDistribution
 from engine.inputs.matching import overreach
 from engine.inputs.replacing import replaced
 from engine.jobs import Job, Progress, interleave
-from engine.measures.catalogue import HEADLINE
+from engine.measures.catalogue import HEADLINE, MEASURES
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.posterior.resolution import DOMINANT
 from engine.measures.verdicts import Evidence, judge, rank_probabilities, surely
@@ -26,11 +26,12 @@ from engine.questions.fitted import Fitted
 from engine.questions.integration import Case
 from engine.questions.limits import bare_result, chancing
 from engine.questions.statistics import OutputAxis, describing, distribution_of, statistics_of
-from engine.questions.summaries import by_mean, by_median
+from engine.questions.summaries import by_mean
 from engine.study import Scenario
 from engine.wording import quoted
 
-_RANKED_DRAWS, _CHECKS = 40, 2
+_RANKED_DRAWS, _CHECKS, _THRIFT = 40, 2, 4
+_SIZES = 512, 4096
 
 
 def inputs_under(scenario: Scenario, problem: Problem) -> InputDistribution:
@@ -40,16 +41,21 @@ def inputs_under(scenario: Scenario, problem: Problem) -> InputDistribution:
         raise InputError(f"In the scenario {quoted(scenario.name)}: {error}") from error
 
 
+def as_at_present(fitted: Fitted) -> Job[Arrays]:
+    """Give the draws of the present statistics on a scenario's points, so that their errors cancel in a change."""
+    return describing(Case.present(fitted), OutputAxis.of(fitted.sample.y), _SIZES)
+
+
 def supposing(
     fitted: Fitted, scenario: Scenario, present: Arrays, chances: Mapping[Event, Array], ranked: Sequence[InputResult]
 ) -> Job[ScenarioResult]:
     """Answer under a scenario, given the `present` draws of the statistics and of the `chances`, draw for draw."""
     case, limits = Case(fitted, inputs_under(scenario, fitted.problem)), []
     axis = _axis(case)
-    found = yield from describing(case, axis)
+    found = yield from describing(case, axis, _SIZES)
     for event, before in chances.items():
         after = yield from chancing(case, event)
-        limits.append(bare_result(case, event, after).model_copy(update={"change": by_median(after - before)}))
+        limits.append(bare_result(case, event, after).model_copy(update={"change": by_mean(after - before)}))
     measured, changes = yield from _ranking(case)
     measured["sobol_total"], changes["sobol_total"] = (
         found["sobol_total"],
@@ -88,6 +94,8 @@ class _Supposed(Measuring):
         vars(self.fit)["law"] = fit.law
         first = self.problem.integrator(fit.order, ()).coarse(self._fitted.beliefs[-1].law, [0])
         self.fit.dominant = tuple(np.flatnonzero(first["mi"] > DOMINANT).tolist())
+        measures = [MEASURES[key] for key in HEADLINE]
+        vars(self)["integrator"] = replace(self.integrator, measures=measures, thrift=_THRIFT)
 
     def law(self, draw: Arrays, key: Sequence[int]) -> Law:
         return self._fitted.continued(draw, list(key))
@@ -99,7 +107,7 @@ def _ranking(case: Case) -> Job[tuple[Arrays, Arrays]]:
     for _ in interleave(measuring.measuring_again(measuring.count)):
         yield Progress(f"{case.fitted.sample.output.name}: ranking the inputs again", 1.0)
     posterior = (yield from refining(measuring, _CHECKS)).posterior
-    measured = {key: np.concatenate(posterior[key]) for key in HEADLINE if key in present}
+    measured = {key: np.concatenate(posterior[key]) for key in HEADLINE}
     return measured, {
         key: draws - np.concatenate(present[key][:, -measuring.count :]) for key, draws in measured.items()
     }
@@ -110,9 +118,7 @@ def _inputs(case: Case, measured: Arrays, ranked: Sequence[InputResult]) -> list
     threshold, sample, results = case.fitted.problem.grounds.threshold, case.fitted.sample, []
     ranks = rank_probabilities(measured["mi"], case.fitted.stream())
     for j, before in enumerate(ranked):
-        chance = np.mean(
-            np.max([measured[key][:, j] for key in ("mi", OVERALL) if key in measured], axis=0) > threshold
-        )
+        chance = np.mean(np.max([measured[key][:, j] for key in ("mi", OVERALL)], axis=0) > threshold)
         doubted = before.verdict == "unresolved" and bool(before.reason)
         is_beyond = overreach(case.inputs.marginals[j], sample.inputs[j], len(sample.y)) is not None
         verdict, _ = judge(Evidence(surely(chance), blind=doubted or is_beyond))

@@ -9,6 +9,7 @@ from engine.answers import QUANTILES, Distribution, Statistics
 from engine.arrays import Array, Arrays
 from engine.jobs import Job
 from engine.measures.posterior.grid import OutputGrid
+from engine.measures.posterior.integration import OVERALL
 from engine.models.law import Mixture, Warp
 from engine.questions.band import wants_log_axis
 from engine.questions.integration import Case, Integrand, integrating
@@ -17,6 +18,7 @@ from engine.questions.variance import spread, totals
 from engine.runs.sample import Sample
 
 _SIZES, _EDGES, _STEPS = (1024, 16384), 127, 48
+_FAINT = 0.02  # nats of overall effect: such an input needs fewer points for the same error
 _LEVELS = np.array(list(QUANTILES.values()))
 
 
@@ -37,19 +39,24 @@ class OutputAxis(NamedTuple):
         return cls(np.exp(values) if logarithmic else values, False, logarithmic)
 
 
-def describing(case: Case, axis: OutputAxis) -> Job[Arrays]:
+def describing(case: Case, axis: OutputAxis, sizes: tuple[int, int] = _SIZES) -> Job[Arrays]:
     """Give the draws of the statistics, by their names, of the "cumulative" curve and of "sobol_total"."""
 
     def question(at: Integrand) -> Arrays:
         mixture, warp = at.mixture(at.x), at.belief.law.warp
         means, variances = at.moments(mixture)
         quantiles, cumulative = _quantiles(mixture, warp, axis.values)
-        shares = totals(at, [[place] for place in range(len(at.relevant))], slice(None, None, 2))
+        shares = np.zeros(len(at.relevant))
+        for step in np.unique(steps[at.relevant]):
+            places = np.flatnonzero(steps[at.relevant] == step)
+            shares[places] = totals(at, places[:, None].tolist(), slice(None, None, step))
         found = {"mean": means.mean(), "sd": np.sqrt(spread(means, variances)), "cumulative": cumulative}
         return found | {"quantiles": (quantiles - scale.centre) / scale.unit, "sobol_total": at.by_input(shares)}
 
+    is_faint = case.fitted.fit.posterior[OVERALL].mean(axis=(0, 1)) < _FAINT
+    steps = np.where(is_faint, 16, 2)  # through the cloud, for the totals
     scale, signed = case.scales[0], ("mean", "quantiles", "cumulative")
-    found = yield from integrating(case, question, "describing the output", _SIZES, signed=signed)
+    found = yield from integrating(case, question, "describing the output", sizes, signed=signed)
     quantiles = _as_possible(scale.restored(np.sort(found.pop("quantiles"))), case)
     return (
         found
@@ -75,7 +82,7 @@ def _quantiles(mixture: Mixture, warp: Warp, values: Array) -> tuple[Array, Arra
 
 def _as_possible(quantiles: Array, case: Case) -> Array:
     """Put a discrete output's quantiles back on its levels, from which the correction moves them."""
-    levels = case.fitted.levels[0]
+    levels = np.unique(case.fitted.sample.y)
     is_discrete = case.fitted.beliefs[0].law.warp.discrete
     return levels[np.searchsorted((levels[1:] + levels[:-1]) / 2, quantiles)] if is_discrete else quantiles
 

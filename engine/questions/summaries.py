@@ -13,7 +13,7 @@ def ends(draws: Array) -> Array:
 
 
 def by_median(draws: Array) -> Estimate:
-    """Summarise an answer whose draws may span decades."""
+    """Summarise an answer in the output's units, of which a long tail can put a few draws very far out."""
     if not np.isfinite(draws).all():
         return Estimate(estimate=None)
     low, median, high = ends(draws)

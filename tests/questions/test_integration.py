@@ -95,7 +95,7 @@ def test_conditions_of_any_shape_have_their_chances(plane, condition, truth):
 
 def test_a_chance_far_beyond_the_runs_is_found_and_doubted(plane):
     near, far = first(stochsense.ask(plane, limits=["y > 2", "y > 5"])).limits
-    assert covers(far.chance, ndtr(-5)) and far.chance.estimate == pytest.approx(ndtr(-5), rel=3)
+    assert covers(far.chance, ndtr(-5)) and 0.2 < far.chance.median / ndtr(-5) < 5
     assert far.chance.high > 20 * far.chance.low and near.chance.high < 1.2 * near.chance.low
     assert [each.code for each in far.diagnostics] == ["chance_from_tails"] and not near.diagnostics
 

@@ -13,7 +13,7 @@ from engine.questions.beyond import Tails
 from engine.questions.events import event_of
 from engine.questions.kernels.events import class_sums, event_chances
 from stochsense import Selection, select, table_from
-from stochsense.distributions import Categorical, Correlation, Declared, Discrete, LogUniform, Normal, Uniform
+from stochsense.distributions import Categorical, Correlation, Declared, Discrete, Normal, Uniform
 from stochsense.models import LinearWarp, Mixture
 from tests.questions.known import Exponential, Known
 
@@ -129,9 +129,7 @@ def test_a_scenario_keeps_the_dependence_and_the_doubt_that_it_does_not_name():
     a, b, c = np.random.default_rng(2).standard_normal((3, 300))
     sample = select(table_from({"a": a, "b": a + b, "c": c, "y": a + c}, ["y"]), Selection(inputs=list("abc")))[0]
     present = input_distribution(sample, Declared())
-    supposed = replaced(
-        present, sample, Declared(marginals={"a": Normal(mean=0, sd=0.5), "b": LogUniform(low=1, high=2)})
-    )
+    supposed = replaced(present, sample, Declared(marginals={"a": Normal(mean=0, sd=0.5), "b": Uniform(low=1, high=2)}))
     before, after = (each.vary(np.random.default_rng(0)) for each in (present, supposed))
     assert after.marginals[2] == before.marginals[2] != present.marginals[2]
     assert after.couplings[0].correlation == pytest.approx(before.couplings[0].correlation)

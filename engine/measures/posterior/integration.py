@@ -36,6 +36,7 @@ class Integrator:
     extremes: Array | None = None  # the outermost outputs, if measures in the output's units are to stay near them
     rarity: float = 1.0  # the share of the runs in which the output leaves its commonest value
     by_sampling: bool = False  # MI as in the thesis: KSG on a predictive sample
+    thrift: int = 1  # divides the points of the fine rule
 
     @lazy
     def _points(self) -> Lattice:
@@ -65,7 +66,7 @@ class Integrator:
         draw = Draw(law, self.inputs, points, np.random.default_rng([self.seed, *key]))
         shape = len(law.uses), max(map(len, self.centres))
         curves = {measure.key: np.zeros(shape) for measure in self.measures if measure.distance}
-        return self._measured(draw, fine_sizes(draw, self.dominant, self.rarity, coarse), curves), curves
+        return self._measured(draw, fine_sizes(draw, self.dominant, self.rarity, coarse, self.thrift), curves), curves
 
     def _measured(self, draw: Draw, sizes: Sizes, curves: Arrays | None = None) -> Arrays:
         """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""

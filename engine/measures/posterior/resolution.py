@@ -40,12 +40,13 @@ def coarse_sizes(draw: Draw, dominant: Collection[int], rarity: float) -> Sizes:
     )
 
 
-def fine_sizes(draw: Draw, dominant: Collection[int], rarity: float, coarse: Arrays) -> Sizes:
+def fine_sizes(draw: Draw, dominant: Collection[int], rarity: float, coarse: Arrays, thrift: int) -> Sizes:
     """Choose the sizes of a fine integration, given the draw's coarse measures."""
     more = _detail(rarity)
     sizes = (_fine(draw, j, j in dominant, more, coarse) for j in draw.relevant)
-    first_order = [([place], _enough_nodes(draw, place, each)) for place, each in enumerate(sizes)]
-    overall = Nesting(256 * min(more, 4), 32 * min(more, 4), 127)
+    thinned = (each._replace(background=max(each.background // thrift, 4)) for each in sizes)
+    first_order = [([place], _enough_nodes(draw, place, each)) for place, each in enumerate(thinned)]
+    overall = Nesting(256 * min(more, 4) // thrift, 32 * min(more, 4), 127)
     return Sizes(first_order, Nesting(128, 128, 255), overall, Nesting(512, 256, 255))
 
 
