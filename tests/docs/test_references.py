@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from engine import estimates, result
+from engine import answers, estimates, output, result
 from engine.record import Record
 from guiapp.cli import build_parser
 from tests.docs.manual import PAGES, ROOT, blocks, each_of, prose
@@ -42,13 +42,18 @@ def test_every_command_is_described():
     assert [command for command in listed if f"`stochsense {command}" not in prose(COMMAND_LINE)] == []
 
 
-def test_every_field_of_a_result_is_described():
+@pytest.mark.parametrize(
+    ("modules", "page"), [((estimates, output, result), "command-line"), ((answers,), "questions")]
+)
+def test_every_field_of_a_result_is_described(modules, page):
     records = [
         kind
-        for kind in (vars(estimates) | vars(result)).values()
-        if isinstance(kind, type) and issubclass(kind, Record)
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Record) and kind.__module__ == module.__name__
     ]
-    assert [name for kind in records for name in kind.model_fields if f"`{name}`" not in prose(COMMAND_LINE)] == []
+    text = prose(ROOT / "docs" / f"{page}.md")
+    assert records and [name for kind in records for name in kind.model_fields if f"`{name}`" not in text] == []
 
 
 @cache

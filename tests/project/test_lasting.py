@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import stochsense
 from engine.analysis import analysing
 from engine.exploring.clustering import clustering
 from engine.exploring.fitted import fitted
@@ -138,3 +139,11 @@ def test_a_format_1_fit_keeps_its_meaning_where_the_inputs_are_now_recognised_ot
     assert continued.result.outputs[0].design.kind == "saltelli"
     assert continued.result.outputs[0].inputs[2].measures["first_order"].estimate < 0.02
     assert reopened(Project().with_analysis(continued), tmp_path).entries[0].analysis.result == continued.result
+
+
+def test_a_fit_from_the_first_release_answers_new_questions():
+    analysis = load(Path(__file__).with_name("format-1-saltelli.stochsense")).analysis
+    y = analysis.study.table["y"].values
+    output = stochsense.ask(analysis, limits=f"y > {np.median(y)}").result.outputs[0]
+    assert output.limits[0].chance.estimate == pytest.approx(0.5, abs=0.1)
+    assert output.statistics.p50.estimate == pytest.approx(np.median(y), abs=0.3 * y.std())

@@ -3,6 +3,7 @@
 Their chains' states give the clusters, and are then dropped.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -40,6 +41,7 @@ def describe_draws(document: dict[str, Any], folders: dict[str, Arrays]) -> None
                 dictionary, clusterings = _adaptive(samples[name], settings.priors.warp, frame, draws, states)
             measures = [{"overall_mi" if key == "effect" else key: v for key, v in each.items()} for each in measures]
             new = {key: values for key, values in old.items() if key.startswith(("traces", "posterior/"))}
+            new = {re.sub("/effect$", "/overall_mi", key): values for key, values in new.items()}
             new |= pack("draws", draws) | pack("measures", measures) | pack("dictionary", [dictionary])
             folders[f"fit{number}-{place}"] = new | pack("clusterings", [each._asdict() for each in clusterings])
             fit.setdefault("restarts", 0)

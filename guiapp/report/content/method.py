@@ -24,6 +24,7 @@ def section(analysis: Analysis) -> Iterator[Block]:
         "chains": any(model.markov for model in models),
         "posterior": bool(analysis.fits),
         "by_sampling": bool(analysis.fits) and settings.sampling.mi_by_sampling,
+        "questions": bool(analysis.fits) and any(output.statistics for output in outputs),
         "verdicts": True,
     }
     yield from (model.method for model in models)
