@@ -9,8 +9,8 @@ from engine.record import Record
 QUANTILES = {"p01": 0.01, "p05": 0.05, "p50": 0.5, "p95": 0.95, "p99": 0.99}
 
 
-class Profile(Record):
-    """A curve's values at `x`, with their 95% intervals."""
+class ChanceCurve(Record):
+    """Chances at the values `x`, with their 95% intervals."""
 
     x: tuple[float, ...]
     low: tuple[float, ...]
@@ -33,8 +33,8 @@ class Statistics(Record):
 class Distribution(Record):
     """An output's law, at evenly spaced values or, if it is `discrete`, at its own."""
 
-    cumulative: Profile  # the chance of being at most x
-    shares: Profile  # the chance of being at most x, and above the x before it
+    cumulative: ChanceCurve  # the chance of being at most x
+    shares: ChanceCurve  # the chance of being at most x, and above the x before it
     observed: tuple[float, ...]  # the share of the runs that are at most x
     discrete: bool = False
     logarithmic: bool = False  # the logarithms are evenly spaced
@@ -103,7 +103,7 @@ class LimitResult(Record):
     events: int
     runs: int
     inputs: tuple[InputResult, ...] = ()
-    profiles: dict[str, Profile] = Field(default_factory=dict)
+    profiles: dict[str, ChanceCurve] = Field(default_factory=dict)
     failed: FailedRuns | None = None
     safe: SafeRanges | None = None
     change: Estimate | None = None

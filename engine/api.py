@@ -11,7 +11,7 @@ from engine.inputs.declared import Declared, read_declared
 from engine.jobs import Progress, finish
 from engine.runs.reading import read_points, read_runs, table_from
 from engine.runs.table import Table
-from engine.study import Scenario, Settings, Study
+from engine.study import Settings, Study, WhatIf
 
 if TYPE_CHECKING:
     from engine.simulators.external.command import Command
@@ -103,9 +103,7 @@ def ask(
     if limits is not None:
         questions["limits"] = _names(limits)
     if scenarios is not None:
-        questions["scenarios"] = [
-            Scenario(name=name, distributions=_declared(each)) for name, each in scenarios.items()
-        ]
+        questions["scenarios"] = [WhatIf(name=name, distributions=_declared(each)) for name, each in scenarios.items()]
     settings = analysis.study.settings.changed({"questions": questions})
     return finish(asking(Study(analysis.study.table, settings), analysis), progress)
 

@@ -37,8 +37,8 @@ class Sampling(Record):
     )
 
 
-class Scenario(Record):
-    """Other laws for some inputs. The rest keep theirs."""
+class WhatIf(Record):
+    """A scenario: other laws for some inputs. The rest keep theirs."""
 
     name: str
     distributions: Declared
@@ -63,7 +63,7 @@ class Questions(Record):
 
     limits: tuple[str, ...] = Field((), max_length=50)
     safe: float | None = Field(None, gt=0, lt=1)
-    scenarios: tuple[Scenario, ...] = Field((), max_length=50)
+    scenarios: tuple[WhatIf, ...] = Field((), max_length=50)
     options: tuple[str, ...] = Field((), max_length=50)
     costs: dict[str, NonNegativeFloat] = Field(default_factory=dict)
 

@@ -44,7 +44,7 @@ class Problem:
 
     def thinning(self, sampler: Sampler, most_effort: float = float("inf")) -> int:
         """Count the sweeps between a fit's first draws. Small studies can afford more, and their posteriors need it."""
-        effort = min(max(24_000 / len(self.sample.y), 4), 40) * min(self.settings.sampling.effort, most_effort)
+        effort = min(max(12_000 / len(self.sample.y), 4), 40) * min(self.settings.sampling.effort, most_effort)
         return sampler.sweeps_for(effort) if isinstance(sampler, MarkovSampler) else 1
 
     def integrator(self, order: Array, dominant: Sequence[int]) -> Integrator:

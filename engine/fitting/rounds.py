@@ -27,7 +27,7 @@ from engine.models.stack.sampler import Stack
 DRAWS = 64  # per chain and round
 _WARM_UP_STEPS, _MOST_STAGES = 12, 6  # in each stage of the warm-up
 _SERIES_ROUNDS = 2  # a time series has many steps to get through
-_MOST_WORK = 13e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
+_MOST_WORK = 12e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
 _STRAGGLER = 4.0  # standard deviations of the log-likelihood
 
 

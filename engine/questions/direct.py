@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.answers import QUANTILES, Decision, Distribution, FailedRuns, LimitResult, Profile, Statistics
+from engine.answers import QUANTILES, ChanceCurve, Decision, Distribution, FailedRuns, LimitResult, Statistics
 from engine.arrays import Array
 from engine.designs.labels import group_count, labelled
 from engine.diagnostics import note
@@ -108,12 +108,12 @@ def _classes(column: Column) -> Array:
     return labelled(np.searchsorted(np.quantile(column.values, np.arange(1, count) / count), column.values))
 
 
-def _along(column: Column, met: Array, blocks: Array) -> Profile:
+def _along(column: Column, met: Array, blocks: Array) -> ChanceCurve:
     classes = _classes(column)
     members = [classes == number for number in range(group_count(classes))]
     shares = [counted_chance(met[own], labelled(blocks[own])) for own in members]
     low, median, high = zip(*((each.low, each.estimate, each.high) for each in shares), strict=True)
-    return Profile(x=[np.median(column.values[own]) for own in members], low=low, median=median, high=high)
+    return ChanceCurve(x=[np.median(column.values[own]) for own in members], low=low, median=median, high=high)
 
 
 def decided(choice: Choice, seed: int) -> Decision:

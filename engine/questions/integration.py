@@ -53,6 +53,7 @@ class Integrand:
     def __init__(self, case: Case, number: int, cloud: Cloud, is_fine: bool) -> None:
         self.case, self.belief, self.weights, self.is_fine = case, case.fitted.beliefs[number], cloud.weights, is_fine
         beliefs = [each.beliefs[number] for each in (case.fitted, *case.others)]
+        self.is_aimed = cloud.is_aimed
         leaves_the_runs = cloud.is_aimed or not case.inputs.as_run
         laws = [each.law if leaves_the_runs else each.law.plain for each in beliefs]
         self._laws, self.width = laws if is_fine else [law.rough() for law in laws], len(case.inputs.names)

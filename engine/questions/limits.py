@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.answers import LimitResult, Profile
+from engine.answers import ChanceCurve, LimitResult
 from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic, note, warning
 from engine.estimates import InputResult
@@ -82,6 +82,6 @@ def _against_the_runs(case: Case, event: Event, result: LimitResult) -> Iterator
         yield warning("chance_disputed", text, "derive")
 
 
-def _profiles(case: Case, classes: Classes, draws: Array) -> dict[str, Profile]:
+def _profiles(case: Case, classes: Classes, draws: Array) -> dict[str, ChanceCurve]:
     found = zip(case.inputs.names, classes.centres, np.moveaxis(draws, 1, 0), strict=True)
     return {name: profile(centres, own[:, : len(centres)]) for name, centres, own in found}

@@ -27,14 +27,14 @@ from engine.questions.integration import Case
 from engine.questions.limits import bare_result, chancing
 from engine.questions.statistics import OutputAxis, describing, distribution_of, statistics_of
 from engine.questions.summaries import by_mean
-from engine.study import Scenario
+from engine.study import WhatIf
 from engine.wording import quoted
 
 _RANKED_DRAWS, _CHECKS, _THRIFT = 40, 2, 4
 _SIZES = 512, 4096
 
 
-def inputs_under(scenario: Scenario, problem: Problem) -> InputDistribution:
+def inputs_under(scenario: WhatIf, problem: Problem) -> InputDistribution:
     try:
         return replaced(problem.inputs, problem.sample, scenario.distributions)
     except InputError as error:
@@ -47,7 +47,7 @@ def as_at_present(fitted: Fitted) -> Job[Arrays]:
 
 
 def supposing(
-    fitted: Fitted, scenario: Scenario, present: Arrays, chances: Mapping[Event, Array], ranked: Sequence[InputResult]
+    fitted: Fitted, scenario: WhatIf, present: Arrays, chances: Mapping[Event, Array], ranked: Sequence[InputResult]
 ) -> Job[ScenarioResult]:
     """Answer under a scenario, given the `present` draws of the statistics and of the `chances`, draw for draw."""
     case, limits = Case(fitted, inputs_under(scenario, fitted.problem)), []

@@ -11,17 +11,18 @@ from engine.questions.integration import Case, Integrand, integrating
 from engine.questions.summaries import by_mean
 from engine.questions.variance import explained, shapley
 
-_SHAPLEY_SIZES, _SET_SIZES = (512, 16384), (512, 8192)
+_SHAPLEY_SIZES, _SET_SIZES = (256, 8192), (512, 8192)
 
 
 def sharing(case: Case) -> Job[Array]:
     """Give draws of the Shapley effects, which sum to what each draw's noise leaves."""
 
     def question(at: Integrand) -> Arrays:
-        effects = np.maximum(shapley(at), 0)
+        effects = shapley(at)
         return {"shares": at.by_input(effects / (effects.sum() or 1))}
 
-    shares = (yield from integrating(case, question, "sharing out the variance", _SHAPLEY_SIZES))["shares"]
+    found = yield from integrating(case, question, "sharing out the variance", _SHAPLEY_SIZES, signed={"shares"})
+    shares = np.maximum(found["shares"], 0)
     noise = case.fitted.fit.posterior["noise_share"]
     own = np.array([noise[belief.place] for belief in case.fitted.beliefs])
     left = np.clip(1 - own + own.mean() - noise.mean(), 0, 1)  # centred as the result's noise share is

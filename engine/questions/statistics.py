@@ -10,8 +10,10 @@ from engine.arrays import Array, Arrays
 from engine.jobs import Job
 from engine.measures.posterior.grid import OutputGrid
 from engine.measures.posterior.integration import OVERALL
+from engine.measures.posterior.moments import moments
 from engine.models.law import Mixture, Warp
 from engine.questions.band import wants_log_axis
+from engine.questions.clouds import Aim, Cloud, aiming
 from engine.questions.integration import Case, Integrand, integrating
 from engine.questions.summaries import by_median, profile
 from engine.questions.variance import spread, totals
@@ -19,6 +21,7 @@ from engine.runs.sample import Sample
 
 _SIZES, _EDGES, _STEPS = (1024, 16384), 127, 48
 _FAINT = 0.02  # nats of overall effect: such an input needs fewer points for the same error
+_LONG_TAIL = 0.25  # of the variance, in the outermost 1% of the points; a normal law has 0.08 there
 _LEVELS = np.array(list(QUANTILES.values()))
 
 
@@ -45,18 +48,22 @@ def describing(case: Case, axis: OutputAxis, sizes: tuple[int, int] = _SIZES) ->
     def question(at: Integrand) -> Arrays:
         mixture, warp = at.mixture(at.x), at.belief.law.warp
         means, variances = at.moments(mixture)
-        quantiles, cumulative = _quantiles(mixture, warp, axis.values)
+        quantiles, cumulative = _quantiles(mixture, at.weights, warp, axis.values)
         shares = np.zeros(len(at.relevant))
         for step in np.unique(steps[at.relevant]):
             places = np.flatnonzero(steps[at.relevant] == step)
             shares[places] = totals(at, places[:, None].tolist(), slice(None, None, step))
-        found = {"mean": means.mean(), "sd": np.sqrt(spread(means, variances)), "cumulative": cumulative}
+        found = {
+            "mean": at.weights @ means,
+            "sd": np.sqrt(spread(means, variances, at.weights)),
+            "cumulative": cumulative,
+        }
         return found | {"quantiles": (quantiles - scale.centre) / scale.unit, "sobol_total": at.by_input(shares)}
 
     is_faint = case.fitted.fit.posterior[OVERALL].mean(axis=(0, 1)) < _FAINT
     steps = np.where(is_faint, 16, 2)  # through the cloud, for the totals
     scale, signed = case.scales[0], ("mean", "quantiles", "cumulative")
-    found = yield from integrating(case, question, "describing the output", sizes, signed=signed)
+    found = yield from integrating(case, question, "describing the output", sizes, _tail_aim(case), signed)
     quantiles = _as_possible(scale.restored(np.sort(found.pop("quantiles"))), case)
     return (
         found
@@ -69,10 +76,25 @@ def describing(case: Case, axis: OutputAxis, sizes: tuple[int, int] = _SIZES) ->
     )
 
 
-def _quantiles(mixture: Mixture, warp: Warp, values: Array) -> tuple[Array, Array]:
+def _tail_aim(case: Case) -> Aim | None:
+    """Aim at where the variance is, if much of it comes from a few of the points."""
+
+    def squares(cloud: Cloud) -> Array:
+        x, laws = case.points(cloud), [belief.law.rough() for belief in case.fitted.beliefs[::27]]
+        means, variances = np.mean([moments(law.mixture(x), law.warp, case.scales[0]) for law in laws], axis=0)
+        return (means - cloud.weights @ means) ** 2 + variances + 1e-300
+
+    largest = np.sort(squares(case.cloud(_SIZES[0])))[::-1]
+    if largest[: len(largest) // 100].sum() < _LONG_TAIL * largest.sum():
+        return None
+    return aiming(lambda cloud: np.log(squares(cloud)), case.fitted.fit.order, case.fitted.stream())
+
+
+def _quantiles(mixture: Mixture, weights: Array, warp: Warp, values: Array) -> tuple[Array, Array]:
     """Give the quantiles, and the distribution function at some values, from that at the edges of many cells."""
     grid = OutputGrid.spanning(mixture, warp, _EDGES)
-    below = np.cumsum(grid.cells(mixture, 0, 1, mixture.means.shape[1])[0], dtype=float)[:-1]
+    weighted = mixture._replace(weights=mixture.weights * weights * len(weights))
+    below = np.cumsum(grid.cells(weighted, 0, 1, len(weights))[0], dtype=float)[:-1]
     cumulative = np.interp(warp.latent(values), grid.edges, below, 0, 1)
     if warp.discrete:
         return grid.values[np.searchsorted(below, _LEVELS)], cumulative

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.answers import Profile
+from engine.answers import ChanceCurve
 from engine.arrays import Array
 from engine.estimates import Estimate
 
@@ -26,7 +26,7 @@ def by_mean(draws: Array) -> Estimate:
     return Estimate(estimate=mean, low=min(low, mean), high=max(high, mean), median=median)
 
 
-def profile(x: Array, draws: Array) -> Profile:
+def profile(x: Array, draws: Array) -> ChanceCurve:
     """Summarise a curve of chances, to the digits that a chart can show."""
     low, median, high = ([float(f"{value:.4g}") for value in row] for row in ends(np.clip(draws, 0, 1)))
-    return Profile(x=x.tolist(), low=low, median=median, high=high)
+    return ChanceCurve(x=x.tolist(), low=low, median=median, high=high)

@@ -13,25 +13,30 @@ from engine.arrays import Array
 from engine.questions.integration import Integrand
 
 _ALL = slice(None)
-_ORDERS = 8  # of the inputs, in one draw's Shapley effects; as many again are their reverses
+_ORDERS = 2, 32  # of the inputs, on a small and a large cloud; as many again are their reverses
 
 
-def spread(means: Array, variances: Array) -> float:
-    """Give the output's variance, from its moments at evenly weighted points."""
-    return max(float(means.var() + variances.mean()), 1e-300)
+def spread(means: Array, variances: Array, weights: Array) -> float:
+    """Give the output's variance, from its moments at points whose weights sum to 1."""
+    return max(float(weights @ ((means - weights @ means) ** 2 + variances)), 1e-300)
 
 
 def changes(at: Integrand, points: Sequence[Array], rows: slice = _ALL) -> Array:
     """Give the mean at some `rows` of the cloud and at each other set of points, centred and in the output's spread."""
     means, variances = (part.reshape(1 + len(points), -1) for part in at.moments(at.mixture(at.x[rows], *points)))
-    return (means - means[0].mean()) / np.sqrt(spread(means[0], variances[0]))
+    weights = at.weights[rows] / at.weights[rows].sum()
+    return (means - weights @ means[0]) / np.sqrt(spread(means[0], variances[0], weights))
 
 
 def totals(at: Integrand, sets: Sequence[Collection[int]], rows: slice = _ALL) -> Array:
-    """For each set of places, E Var(m | the other inputs) over the output's variance (Jansen 1999)."""
+    """For each set of places, E Var(m | the other inputs) over the output's variance (Jansen 1999).
+
+    Only the first point of a pair can be aimed at a long tail, so a pair then counts as far as that one lies out.
+    """
     others = [set(range(len(at.relevant))).difference(each) for each in sets]
-    own, *moved = changes(at, [at.keeping(kept, rows) for kept in others], rows)
-    return np.mean((own - np.array(moved)) ** 2, axis=1) / 2
+    own, moved = np.split(changes(at, [at.keeping(kept, rows) for kept in others], rows), [1])
+    shares = (1 + own**2) / (2 + own**2 + moved**2) if at.is_aimed else 0.5
+    return (shares * (own - moved) ** 2) @ at.weights[rows] / at.weights[rows].sum()
 
 
 def explained(at: Integrand, sets: Sequence[Collection[int]]) -> Array:
@@ -46,10 +51,10 @@ def shapley(at: Integrand) -> Array:
     Each pair of an order and its reverse has its own part of the cloud. That makes interactions of two inputs exact.
     """
     count = len(at.relevant)
-    if factorial(count) <= 4 * _ORDERS:
+    if factorial(count) <= 3 * _ORDERS[at.is_fine]:
         orders = [np.array(order) for order in permutations(range(count)) if order[0] <= order[-1]]
     else:
-        orders = [at.rng.permutation(count) for _ in range(_ORDERS * (1 + 3 * at.is_fine))]
+        orders = [at.rng.permutation(count) for _ in range(_ORDERS[at.is_fine])]
     parts = 2 ** int(np.log2(len(orders)))
     walks = [(order[::way], slice(n % parts, None, parts)) for n, order in enumerate(orders) for way in (1, -1)]
     points = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.answers import Decision, Distribution, Profile, ScenarioResult
+from engine.answers import ChanceCurve, Decision, Distribution, ScenarioResult
 from engine.estimates import Checks, InputResult
 from engine.output import OutputResult
 from engine.questions.band import wants_log_axis
@@ -17,7 +17,7 @@ from guiapp.findings.order import sort_key
 _SHARES = {"first_order": "Alone", "sobol_total": "In all", "shapley": "Fair share (Shapley)"}
 
 
-def banded(profile: Profile, name: str, colour: Colour = "main", discrete: bool = False) -> list[Layer]:
+def banded(profile: ChanceCurve, name: str, colour: Colour = "main", discrete: bool = False) -> list[Layer]:
     x, low, median, high = (np.array(each) for _, each in profile)
     if discrete:
         return [Intervals(x, low, high, colour=colour), Points(x, median, "diamond", 7, colour=colour, name=name)]
@@ -60,13 +60,13 @@ def _widths(found: Distribution) -> np.ndarray:
     return np.diff(np.log10(found.shares.x) if found.logarithmic else found.shares.x)
 
 
-def _density(found: Distribution) -> Profile:
+def _density(found: Distribution) -> ChanceCurve:
     if found.discrete:
         return found.shares
     x, *curves = (np.array(each) for _, each in found.shares)
     middles = np.sqrt(x[1:]) * np.sqrt(x[:-1]) if found.logarithmic else x[1:] / 2 + x[:-1] / 2
     low, median, high = ((each[1:] / _widths(found)).tolist() for each in curves)
-    return Profile(x=middles.tolist(), low=low, median=median, high=high)
+    return ChanceCurve(x=middles.tolist(), low=low, median=median, high=high)
 
 
 def predicted_chart(name: str, checks: Checks) -> Chart:

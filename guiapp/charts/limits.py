@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.answers import LimitResult, Profile
+from engine.answers import ChanceCurve, LimitResult
 from engine.exploring.chance_map import ChanceMap
 from engine.runs.table import Column
 from guiapp.charts.answers import banded, shares_chart
@@ -63,7 +63,7 @@ def _along(limit: LimitResult, column: Column, y: Axis, least: float) -> Chart:
         start, stop = (own if end is None else end for end, own in zip(ends, (x[0], x[-1]), strict=True))
         layers.append(Span("x", start, max(start, stop), colour=2, name="Safe range", opacity=0.15))
     layers += banded(
-        Profile(x=x, low=low, median=median, high=high), "At this value", "main", column.kind != "continuous"
+        ChanceCurve(x=x, low=low, median=median, high=high), "At this value", "main", column.kind != "continuous"
     )
     layers.append(Rule("y", limit.chance.estimate or 0, colour="muted", name="Overall"))
     return Chart("", column_axis(column, x[0] > 0 and x[-1] > 30 * x[0] and not column.levels), y, layers)

@@ -13,7 +13,7 @@ from guiapp.cli.console import follow
 from guiapp.cli.runs_out import latest_fit, write_runs
 
 if TYPE_CHECKING:
-    from engine.study import Scenario
+    from engine.study import WhatIf
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +36,13 @@ def asked(options: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _scenarios(paths: list[Path]) -> list[Scenario]:
+def _scenarios(paths: list[Path]) -> list[WhatIf]:
     from engine.inputs.declared import read_declared
-    from engine.study import Scenario
+    from engine.study import WhatIf
 
     stems = [path.stem for path in dict.fromkeys(paths)]
     return [
-        Scenario(name=path.stem if stems.count(path.stem) == 1 else str(path), distributions=read_declared(path))
+        WhatIf(name=path.stem if stems.count(path.stem) == 1 else str(path), distributions=read_declared(path))
         for path in dict.fromkeys(paths)
     ]
 

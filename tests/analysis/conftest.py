@@ -2,6 +2,11 @@ import numpy as np
 import pytest
 
 import engine
+from engine.analysis import analysing_output
+from engine.fitting.problem import Problem
+from engine.jobs import finish, single_threaded_algebra
+from engine.study import Settings
+from stochsense import Selection, select
 
 BRIEF = {"effort": 0.3, "most_rounds": 1, "chains": 2}
 
@@ -17,6 +22,14 @@ def analysed(runs, **settings):
     """The result for y, with every other column as an input."""
     names = [name for name in runs if name != "y"]
     return engine.analyze(runs, "y", names, **{"sampling": BRIEF} | settings).result.outputs[0]
+
+
+def ranked(runs, **settings):
+    """The same without the answers that follow the ranking, for tests that make many analyses."""
+    selection = Selection(outputs=["y"], inputs=[name for name in runs if name != "y"])
+    (sample,) = select(engine.table_from(runs, ["y"]), selection)
+    with single_threaded_algebra():
+        return finish(analysing_output(Problem(sample, Settings().changed(settings))))[0]
 
 
 def values(output, key="mi"):

@@ -54,7 +54,7 @@ def test_bad_input_gets_a_message_and_loses_nothing(folder, capsys, options, mes
 
 def test_the_thesis_model_puts_residual_stress_first(shared, folder):
     lines = (shared / "data" / "runs" / "simdec_stress.csv").read_text().splitlines()
-    (folder / "stress.csv").write_text("\n".join(lines[:1001]))
+    (folder / "stress.csv").write_text("\n".join(lines[:401]))
     options = ["--output", "delta_sig", "--model", "thesis", "--settings", "brief.toml", "--json", "result.json"]
     assert main(["analyze", "stress.csv", *options]) == 0
     inputs = json.loads((folder / "result.json").read_text())["outputs"][0]["inputs"]

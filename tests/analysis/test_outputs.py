@@ -8,7 +8,7 @@ import engine
 from engine.exploring.fitted import fitted
 from engine.inputs.declared import Declared
 from engine.inputs.families import Normal
-from tests.analysis.conftest import BRIEF, analysed, values, verdicts
+from tests.analysis.conftest import BRIEF, analysed, ranked, values, verdicts
 
 RUNS = 1500
 X, UNUSED, NOISE = np.random.default_rng(0).standard_normal((3, RUNS))
@@ -93,6 +93,6 @@ def test_intervals_cover_the_truth():
     truth, hits = 0.5 * np.log(2), 0
     for seed in range(30):
         x, noise = np.random.default_rng([5, seed]).standard_normal((2, 150))
-        mi = analysed({"x": x, "y": x + noise}).inputs[0].measures["mi"]
+        mi = ranked({"x": x, "y": x + noise}, sampling=BRIEF).inputs[0].measures["mi"]
         hits += mi.low < truth < mi.high
     assert hits >= 25  # 95% intervals fall short of this one time in 300

@@ -58,7 +58,9 @@ def test_shapley_effects_of_many_inputs_sum_to_one_with_the_noise():
 def test_a_lognormal_output_has_its_statistics(lognormal):
     found, scores = first(lognormal).statistics, ndtri([0.01, 0.05, 0.5, 0.95, 0.99])
     assert found.mean.estimate == pytest.approx(2.117, rel=0.01)
-    assert found.sd.estimate == pytest.approx(2.117 * np.sqrt(np.expm1(1.5)), rel=0.06)
+    assert found.sd.estimate == pytest.approx(2.117 * np.sqrt(np.expm1(1.5)), rel=0.02)
+    totals = (np.exp(1.25) - np.exp([0.25, 1])) / np.expm1(1.5)
+    assert values(first(lognormal).inputs, "sobol_total") == pytest.approx([*totals, 0], abs=0.01)
     quantiles = [each.estimate for each in (found.p01, found.p05, found.p50, found.p95, found.p99)]
     assert quantiles == pytest.approx(np.exp(1.5**0.5 * scores), rel=0.015)
     curve = first(lognormal).distribution.cumulative

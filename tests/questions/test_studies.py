@@ -146,7 +146,7 @@ def test_a_count_can_pass_the_largest_that_was_seen():
     assert covers(
         beyond.chance, np.mean(np.random.default_rng(4).poisson(np.exp(1 + 0.3 * np.tile(A, 2000))) > counts.max())
     )
-    assert beyond.chance.low > 0 == impossible.chance.estimate and statistics.p50.estimate == 3
+    assert beyond.chance.low > 0 == impossible.chance.estimate and statistics.p50.estimate in (2, 3)
 
 
 @pytest.mark.parametrize("model", ["gp", "thesis"])

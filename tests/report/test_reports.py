@@ -24,7 +24,7 @@ from guiapp.report.formats import html, pdf
 from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, QUICK, analysis, runs
 
 SECTIONS = [
-    *("Findings", "Can it be trusted?", "How the leading inputs act", "The numbers in full"),
+    *("Findings", "Answers", "Can it be trusted?", "How the leading inputs act", "The numbers in full"),
     *("Data", "Input distributions", "Method", "How to repeat it"),
 ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-import engine
+from tests.analysis.conftest import ranked
 
 TOLERANCE = 0.04  # a number may be three times as far out if its interval holds the truth
 
@@ -23,8 +23,7 @@ class Trap:
     kind: str | None = None
 
     def analysed(self, **settings):
-        inputs = {f"x{j}": values for j, values in enumerate(self.x.T)}
-        return engine.analyze(inputs | {"y": self.y}, "y", list(inputs), **settings).result.outputs[0]
+        return ranked({f"x{j}": values for j, values in enumerate(self.x.T)} | {"y": self.y}, **settings)
 
     def faults(self, output):
         inputs, direct = output.inputs, output.is_direct

@@ -7,12 +7,11 @@ from numpy.polynomial.hermite_e import hermegauss
 
 from engine.arrays import Array
 from engine.measures.posterior.grid import UNLIMITED, OutputGrid, outermost, plausible_range
-from engine.measures.posterior.kernels.moments import tabulated_moments
+from engine.measures.posterior.kernels.moments import UNLIKELY, tabulated_moments
 from engine.models.law import Mixture, Warp
 
 _NODES, _SHARES = hermegauss(9)
 _STEPS, _EDGES, _BLOCK = 1024, 127, 16384
-_UNLIKELY = 1e-5  # a component with less weight does not widen the table
 
 
 class Scale(NamedTuple):
@@ -39,7 +38,7 @@ def moments(mixture: Mixture, warp: Warp, scale: Scale) -> tuple[Array, Array]:
     weights, means, scales = mixture
     if warp.discrete:
         return _of_levels(mixture, OutputGrid.spanning(mixture, warp, _EDGES), scale)
-    likely, reach = weights > _UNLIKELY, _NODES[-1] * scales
+    likely, reach = weights > UNLIKELY, _NODES[-1] * scales
     low, high = (means - reach).min(where=likely, initial=np.inf), (means + reach).max(where=likely, initial=-np.inf)
     latent, step = np.linspace(low, high + 1e-9, _STEPS, retstep=True)
     table = scale.standard(warp.output(latent), warp)

@@ -28,7 +28,7 @@ from engine.simulators.catalogue import SIMULATORS
 from engine.simulators.external.command import Command
 from engine.simulators.external.driver import run_design
 from engine.simulators.external.execution import Execution
-from engine.study import Questions, Scenario, Settings, Study
+from engine.study import Questions, Settings, Study, WhatIf
 from guiapp.project import Project, load, save
 from guiapp.report import write_report
 from stochsense import distributions, estimators, examples, exploring, ground_motion, models, reporting
@@ -52,11 +52,11 @@ __all__ = [
     "Project",
     "Questions",
     "Result",
-    "Scenario",
     "Selection",
     "Settings",
     "Study",
     "Table",
+    "WhatIf",
     "__version__",
     "analysing",
     "analyze",

@@ -5,6 +5,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.numerics.compiler import kernel
 
+UNLIKELY = 1e-6  # a component with less weight is passed over
+
 
 @kernel
 def tabulated_moments(
@@ -13,11 +15,10 @@ def tabulated_moments(
     """Integrate by a rule of standard normal `nodes`. Means and scales are in steps of the table, flat at its ends."""
     first, second, top = np.zeros(means.shape[1]), np.zeros(means.shape[1]), len(table) - 1.000001
     for k in range(len(weights)):
-        for n in range(len(nodes)):
-            for i in range(len(first)):
+        for i in range(len(first)):
+            for n in range(len(nodes) if weights[k, i] > UNLIKELY else 0):
                 position = means[k, i] + scales[k, i] * nodes[n]
-                position = position if position > 0.0 else 0.0
-                position = position if position < top else top
+                position = min(position if position > 0.0 else 0.0, top)
                 node = np.uint32(np.int32(position))
                 value = table[node] + (position - node) * (table[node + np.uint32(1)] - table[node])
                 first[i] += weights[k, i] * shares[n] * value
