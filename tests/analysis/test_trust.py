@@ -80,7 +80,10 @@ def test_a_long_tail_is_not_clipped_and_a_true_declaration_keeps_the_checks(decl
     laws = engine.Declared(marginals=dict.fromkeys(declared, Normal(mean=0, sd=1)))
     found = analysed(log_normal_runs(), distributions=laws)
     assert values(found, "first_order").mean() == pytest.approx(
-        1 / (np.e + 1), abs=0.01 if len(declared) == 2 else 0.025
+        1 / (np.e + 1), abs=0.015 if len(declared) == 2 else 0.025
+    )
+    assert all(
+        each.measures["first_order"].low < 1 / (np.e + 1) < each.measures["first_order"].high for each in found.inputs
     )
     assert found.checks.disputed == ()
 

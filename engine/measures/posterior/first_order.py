@@ -49,6 +49,10 @@ class FirstOrder:
         if (lacking := resolution.blur**2 - max(noise, LEAST_BLUR) ** 2) > 0.01:
             self._densities = self._grid.table(weights, self._grid.smoothed(cells, lacking**0.5))
 
+    @property
+    def variance(self) -> float:
+        return float(np.mean(self._table.variance))
+
     def separations(self, measure: Measure) -> Array:
         """The measure's distance at each node of each input."""
         assert measure.distance

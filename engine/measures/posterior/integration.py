@@ -66,14 +66,19 @@ class Integrator:
         draw = Draw(law, self.inputs, points, np.random.default_rng([self.seed, *key]))
         shape = len(law.uses), max(map(len, self.centres))
         curves = {measure.key: np.zeros(shape) for measure in self.measures if measure.distance}
-        return self._measured(draw, fine_sizes(draw, self.dominant, self.rarity, coarse, self.thrift), curves), curves
+        return self._measured(
+            draw, fine_sizes(draw, self.dominant, self.rarity, coarse, self.thrift, self._limits(law)), curves
+        ), curves
+
+    def _limits(self, law: Law) -> tuple[float, float]:
+        return UNLIMITED if self.extremes is None else plausible_range(self.extremes, law.warp)
 
     def _measured(self, draw: Draw, sizes: Sizes, curves: Arrays | None = None) -> Arrays:
         """Per measure a value for each input; the entropy; the noise's share; and the sets' information."""
         first_order = [measure for measure in self.measures if measure.distance or measure.tabulated]
         keys = [measure.key for measure in first_order] + ([UNCLIPPED, *CELL_ERRORS.values()] if curves else [])
         measured, wholes = {key: np.zeros(len(draw.law.uses)) for key in keys}, []
-        limits = UNLIMITED if self.extremes is None else plausible_range(self.extremes, draw.law.warp)
+        limits = self._limits(draw.law)
         for places, resolution in sizes.first_order:
             first, held = FirstOrder(draw, places, resolution, limits), [draw.relevant[place] for place in places]
             wholes.append((first.entropy(), first.noise_share(), first.latent_noise()))

@@ -40,12 +40,17 @@ def coarse_sizes(draw: Draw, dominant: Collection[int], rarity: float) -> Sizes:
     )
 
 
-def fine_sizes(draw: Draw, dominant: Collection[int], rarity: float, coarse: Arrays, thrift: int) -> Sizes:
+def fine_sizes(
+    draw: Draw, dominant: Collection[int], rarity: float, coarse: Arrays, thrift: int, limits: tuple[float, float]
+) -> Sizes:
     """Choose the sizes of a fine integration, given the draw's coarse measures."""
     more = _detail(rarity)
     sizes = (_fine(draw, j, j in dominant, more, coarse) for j in draw.relevant)
     thinned = (each._replace(background=max(each.background // thrift, 4)) for each in sizes)
-    first_order = [([place], _enough_nodes(draw, place, each)) for place, each in enumerate(thinned)]
+    effects = coarse["first_order"][draw.relevant]
+    first_order = [
+        ([place], _enough_nodes(draw, place, each, effects[place], limits)) for place, each in enumerate(thinned)
+    ]
     overall = Nesting(256 * min(more, 4) // thrift, 32 * min(more, 4), 127)
     return Sizes(first_order, Nesting(128, 128, 255), overall, Nesting(512, 256, 255))
 
@@ -70,14 +75,21 @@ def _fine(draw: Draw, j: int, dominant: bool, more: int, coarse: Arrays) -> Reso
     return Resolution(nodes, 2048 if is_faint else 4096 if is_weak else 8192, 127, blur)
 
 
-def _enough_nodes(draw: Draw, place: int, sizes: Resolution) -> Resolution:
-    """Add nodes if, against a small background, they show a peak, a step or a ripple that fewer miss."""
+def _enough_nodes(draw: Draw, place: int, sizes: Resolution, effect: float, limits: tuple[float, float]) -> Resolution:
+    """Add nodes if, against a small background, they show a peak, a step, a ripple or a tail that fewer miss."""
     if draw.inputs.marginals[place].discrete or any(place in block for block in draw.inputs.blocks):
         return sizes
 
-    def share(nodes: int) -> float:
-        return FirstOrder(draw, [place], Resolution(nodes, 8, 63)).values(MEASURES["first_order"])[0]
+    def explained(nodes: int) -> tuple[float, float]:
+        first = FirstOrder(draw, [place], Resolution(nodes, 8, 63), limits)
+        share = first.values(MEASURES["first_order"])[0]
+        return share, share * first.variance
 
-    exact, choices = share(_MORE_NODES[-1]), [sizes.nodes, *(n for n in _MORE_NODES[:-1] if n > sizes.nodes)]
-    nodes = next((n for n in choices if abs(share(n) - exact) < _MISSED_SHARE), _MORE_NODES[-1])
+    def missed(nodes: int) -> float:
+        """A long tail's share is near 1 with any nodes, but the variance that they find is not the same."""
+        share, variance = explained(nodes)
+        return max(abs(share - exact[0]), effect * abs(variance - exact[1]) / max(exact[1], 1e-300))
+
+    exact, choices = explained(_MORE_NODES[-1]), [sizes.nodes, *(n for n in _MORE_NODES[:-1] if n > sizes.nodes)]
+    nodes = next((n for n in choices if missed(n) < _MISSED_SHARE), _MORE_NODES[-1])
     return sizes._replace(nodes=nodes, background=min(sizes.background, _MOST_POINTS // nodes))
