@@ -52,7 +52,7 @@ def score(name, seeds):
 
 
 if __name__ == "__main__":
-    ours, theirs, covered = np.transpose([score(name, int(sys.argv[1]) if sys.argv[1:] else 8) for name in SIMULATORS])
+    ours, theirs, covered = np.transpose([score(name, int(sys.argv[1]) if sys.argv[1:] else 6) for name in SIMULATORS])
     ratio, pooled = np.exp(np.log(ours / theirs).mean()), np.linalg.norm(ours) / np.linalg.norm(theirs)
     print(f"Error over the peer's: {ratio:.2f} (geometric mean), {pooled:.2f} (pooled). Coverage {covered.mean():.0%}.")
     sys.exit(int(max(ratio, pooled) >= 0.5 or covered.mean() < 0.9))

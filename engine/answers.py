@@ -38,6 +38,7 @@ class Distribution(Record):
     observed: tuple[float, ...]  # the share of the runs that are at most x
     discrete: bool = False
     logarithmic: bool = False  # the logarithms are evenly spaced
+    labels: tuple[str, ...] = ()  # of the values 0 and 1, if the output is one of two names
 
 
 class Fixable(Record):

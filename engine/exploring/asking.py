@@ -40,12 +40,17 @@ def asking(study: Study, analysis: Analysis) -> Job[Analysis]:
     yield Progress("Reading the questions", 0.0)
     results, outputs, options = analysis.result.outputs, [], dict[str, Fitted]()
     names = [output.name for output in results]
-    first = [fitted(analysis, names[0]).problem] if names[0] in analysis.fits else []
+    first = (
+        [fitted(analysis, names[0]).problem] if study.settings.questions.scenarios and names[0] in analysis.fits else []
+    )
     answering = Answering(
         study, first + [Problem(sample_of(analysis, name), study.settings) for name in names[len(first) :]]
     )
     with single_threaded_algebra():
         for number, output in enumerate(results):
+            if not answering.concerns(output):
+                outputs.append(output)
+                continue
             if output.name in analysis.fits:
                 job = answering.from_fit(output, own := fitted(analysis, output.name))
                 options |= {output.name: own} if output.name in answering.options else {}

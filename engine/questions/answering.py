@@ -50,6 +50,11 @@ class Answering:
         """The outputs whose fits the decision needs."""
         return [sample.output.name for sample in self._choice.samples] if self._choice else []
 
+    def concerns(self, output: OutputResult) -> bool:
+        """Tell whether a finished output's answers would change, or the decision needs its fit."""
+        is_asked = output.name in (*self.options, *(each.output for each in self._events)) or self._questions.scenarios
+        return bool(is_asked or output.limits or output.scenarios or not output.statistics)
+
     def deciding(self, fits: Mapping[str, Fitted]) -> Job[Decision | None]:
         if self._choice and self._settings.is_direct:
             return direct.decided(self._choice, self._settings.seed)

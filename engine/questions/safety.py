@@ -1,6 +1,7 @@
 """Safe ranges: the inputs' box is peeled where the limit is likeliest (Friedman and Fisher 1999), until it is safe."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,12 @@ def safe_ranges(case: Case, event: Event, limit: LimitResult, target: float) -> 
     inputs = [j for j, each in ranked if each.verdict == "influential"] or [j for j, _ in ranked[:1]]
     yield Progress(f"{event.output}: finding safe ranges", 1.0)
     cloud = case.cloud(_POINTS, aim_at(case, event), number=99)
-    x, cuts, near = case.points(cloud), list[Cut](), None
-    for cut, chance in _peeling(case, x, cloud.weights, mean_chances(case, event, x, _DRAWS), inputs[:_MOST_INPUTS]):
-        cuts.append(cut)
-        near = near or (len(cuts) if chance <= target else None)
-        yield Progress(f"{event.output}: finding safe ranges", 1.0)
+    x = case.points(cloud)
+    peeler = _Peeler(case, x, cloud.weights, mean_chances(case, event, x, _DRAWS), inputs[:_MOST_INPUTS], target)
+    cuts, near, mass = yield from peeler.peeling([])
+    for start in peeler.coarse_starts(cuts[:near]):
+        again = yield from peeler.peeling(start)
+        cuts, near, mass = again if again[2] > mass else (cuts, near, mass)
     if near is None:
         return SafeRanges(target=target, mass=0, chance=Estimate(estimate=None))
 
@@ -61,20 +63,41 @@ def safe_ranges(case: Case, event: Event, limit: LimitResult, target: float) -> 
     return SafeRanges(target=target, mass=mass, chance=by_mean(chances[:, safe[0]]), **_box(case, cuts[: safe[0]]))
 
 
-def _peeling(
-    case: Case, x: Array, weights: Array, chances: Array, inputs: Sequence[int]
-) -> Iterator[tuple[Cut, float]]:
-    """Give cut after cut, each with the chance in what it leaves."""
-    orders, inside = {j: np.argsort(x[:, j]) for j in inputs}, np.ones(len(x), bool)
-    while weights[inside].sum() > _LEAST_MASS:
-        orders = {j: rows[inside[rows]] for j, rows in orders.items()}
-        offers = [
-            each for j, rows in orders.items() for each in _offers(case, j, x[rows, j], weights[rows], chances[rows])
-        ]
-        if not offers or not (best := max(offers))[0]:
-            return
-        inside &= ~best[1].removes(x[:, best[1].input])
-        yield best[1], weights[inside] @ chances[inside] / weights[inside].sum()
+class _Peeler(NamedTuple):
+    case: Case
+    x: Array
+    weights: Array
+    chances: Array
+    inputs: Sequence[int]
+    target: float
+
+    def coarse_starts(self, made: list[Cut]) -> list[list[Cut]]:
+        """List other beginnings. Dropping a level first removes much, but can spare many thin cuts."""
+        discrete = [j for j in self.inputs if self.case.inputs.marginals[j].discrete]
+        starts = [[cut for cut in made if cut.input in discrete]]
+        for j in discrete:
+            rows = np.argsort(self.x[:, j])
+            offers = sorted(_offers(self.case, j, self.x[rows, j], self.weights[rows], self.chances[rows]))
+            starts.append([cut for _, cut in offers[-1:]])
+        return [start for n, start in enumerate(starts) if start and start not in starts[:n]]
+
+    def peeling(self, first: list[Cut]) -> Job[tuple[list[Cut], int | None, float]]:
+        """Give all the cuts, after the `first`; how many bring the mean chance to the target; and the mass left."""
+        case, x, weights, chances, inputs, target = self
+        orders, inside = {j: np.argsort(x[:, j]) for j in inputs}, np.ones(len(x), bool)
+        cuts, near, mass = list[Cut](), None, 0.0
+        while weights[inside].sum() > _LEAST_MASS:
+            orders = {j: rows[inside[rows]] for j, rows in orders.items()}
+            offers = (_offers(case, j, x[rows, j], weights[rows], chances[rows]) for j, rows in orders.items())
+            worst, cut = (1.0, first[len(cuts)]) if len(cuts) < len(first) else max(chain(*offers), default=(0.0, None))
+            if not worst or not cut:
+                break
+            cuts.append(cut)
+            inside &= ~cut.removes(x[:, cut.input])
+            if not near and weights[inside] @ (chances[inside] - target) <= 0:
+                near, mass = len(cuts), weights[inside].sum()
+            yield Progress(f"{case.fitted.sample.output.name}: finding safe ranges", 1.0)
+        return cuts, near, mass
 
 
 def _offers(case: Case, j: int, values: Array, weights: Array, chances: Array) -> Iterator[tuple[float, Cut]]:

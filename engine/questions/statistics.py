@@ -122,4 +122,5 @@ def distribution_of(cumulative: Array, axis: OutputAxis, sample: Sample) -> Dist
         observed=(np.searchsorted(runs, axis.values, "right") / len(runs)).round(5).tolist(),
         discrete=axis.discrete,
         logarithmic=axis.logarithmic,
+        labels=sample.output.levels,
     )

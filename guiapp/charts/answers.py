@@ -40,7 +40,7 @@ def distribution_panels(output: OutputResult) -> Panels:
     found = output.distribution
     assert found
     x, observed, name = np.array(found.cumulative.x), np.array(found.observed), "Estimate"
-    axis, runs = Axis(output.name, found.logarithmic), {"colour": "muted", "name": "Runs", "opacity": 0.5}
+    axis, runs = Axis(output.name, found.logarithmic, found.labels), {"colour": "muted", "name": "Runs", "opacity": 0.5}
     if found.discrete:
         own: Layer = Bars(x, np.diff(observed, prepend=0), 0.6 * np.diff(x).min(), **runs)  # type: ignore[arg-type]
     else:

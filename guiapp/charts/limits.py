@@ -9,6 +9,7 @@ from engine.exploring.chance_map import ChanceMap
 from engine.runs.table import Column
 from guiapp.charts.answers import banded, shares_chart
 from guiapp.charts.chart import Axis, Chart, HeatMap, Layer, Panels, Rule, Span
+from guiapp.charts.columns import axis_of
 from guiapp.charts.ranking import only_some
 from guiapp.charts.response import column_axis
 from guiapp.findings.numbers import number
@@ -43,7 +44,8 @@ def along_panels(limit: LimitResult, columns: Sequence[Column], most: int) -> Pa
     Panels
         A description that `save_figure` can draw.
     """
-    by_name, names = {column.name: column for column in columns}, drivers(limit)[:most]
+    matter = sum(each.verdict != "negligible" for each in limit.inputs)
+    by_name, names = {column.name: column for column in columns}, drivers(limit)[: min(most, matter or 1)]
     chance = limit.chance.estimate or 0
     least = chance / 10**_DECADES if 0 < chance < _RARE else 0
     top = max(max(limit.profiles[name].high) for name in names)
@@ -66,7 +68,7 @@ def _along(limit: LimitResult, column: Column, y: Axis, least: float) -> Chart:
         ChanceCurve(x=x, low=low, median=median, high=high), "At this value", "main", column.kind != "continuous"
     )
     layers.append(Rule("y", limit.chance.estimate or 0, colour="muted", name="Overall"))
-    return Chart("", column_axis(column, x[0] > 0 and x[-1] > 30 * x[0] and not column.levels), y, layers)
+    return Chart("", column_axis(column, axis_of(column).log and x[0] > 0), y, layers)
 
 
 def map_chart(found: ChanceMap) -> Chart:

@@ -16,6 +16,7 @@ CHECKS = {
     "Mutual information by KSG": ("numbers:neighbours",),
     "Mutual information by the default analysis": ("numbers:information",),
     "First-order index by the default analysis": ("numbers:variance_share",),
+    "Chance of a limit": ("numbers:chance",),
     "First-order index by the direct route": ("numbers:direct",),
     "The ground-motion oscillator": ("numbers:oscillator",),
     "Runs in a worker process": ("numbers:own_simulator",),

@@ -15,17 +15,15 @@ _TOGETHER = 0.05  # of the variance: interactions from which a sentence tells of
 
 
 def amount(found: Estimate, signed: bool = False) -> str:
-    """Write an estimate in an output's units, with digits enough to tell the ends of its interval apart."""
+    """Write an estimate in an output's units, to two digits of its interval's width."""
     if found.estimate is None:
         return "undefined"
     if found.low is None or found.high is None or found.low == found.high:
         return number(found.estimate)
-    size = max(abs(found.low), abs(found.high))
-    digits = min(floor(log10(size)) - floor(log10(found.high - found.low)) + 2, 12)
-    value, low, high = (
-        "+" * (signed and each > 0) + (number(each) if digits <= 3 else f"{each:,.{digits}g}".replace("-", "−"))
-        for each in (found.estimate, found.low, found.high)
-    )
+    size, places = max(abs(found.low), abs(found.high)), 1 - floor(log10(found.high - found.low))
+    form = f"z,.{max(places, 0)}f" if 1e-4 < size < 1e12 else f"z.{min(floor(log10(size)) + places + 1, 15)}g"
+    rounded = (round(each, places) for each in (found.estimate, found.low, found.high))
+    value, low, high = ("+" * (signed and each > 0) + format(each, form).replace("-", "−") for each in rounded)
     return f"{value} ({low} to {high})"
 
 
@@ -41,6 +39,7 @@ def odds(chance: float, least_percentage: float = 0.01) -> str:
 
 
 def chance_text(found: Estimate) -> str:
+    found = found.model_copy(update={name: min(max(getattr(found, name) or 0, 0), 1) for name in ("low", "high")})
     rare = 0 < (found.estimate or 0) < 0.01
     value, low, high = (odds(each or 0, 0.1 if rare else 0.001) for each in (found.estimate, found.low, found.high))
     return f"{value} ({low} to {high})"
@@ -72,13 +71,15 @@ def output_answers(output: OutputResult) -> list[Finding]:
 
 
 def _statistics(output: OutputResult) -> Iterator[str]:
-    if (found := output.statistics) and output.distribution:
-        yield f"{output.name} averages {amount(found.mean)}, with a standard deviation of {amount(found.sd)}."
-        if len(output.distribution.observed) > 2:
-            yield (
-                f"Its median is {amount(found.p50)}. One run in twenty falls below {amount(found.p05)}, and one in "
-                f"twenty above {amount(found.p95)}."
-            )
+    if not (found := output.statistics) or not output.distribution:
+        return
+    if labels := output.distribution.labels:
+        yield f"{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases, and otherwise {labels[0]}."
+        return
+    yield f"{output.name} averages {amount(found.mean)}, with a standard deviation of {amount(found.sd)}."
+    if len(output.distribution.observed) > 2:
+        low, median, high = map(amount, (found.p05, found.p50, found.p95))
+        yield f"Its median is {median}. Nine runs in ten lie from {low} to {high}."
 
 
 def _predicted(checks: Checks | None) -> Iterator[str]:
@@ -168,6 +169,8 @@ def scenario_findings(scenario: ScenarioResult, output: OutputResult) -> list[Fi
         f"{opening}{output.name} averages {amount(found.mean)}, a change of {amount(changes.mean, True)}. Its standard "
         f"deviation is {amount(found.sd)}, a change of {amount(changes.sd, True)}."
     ]
+    if labels := scenario.distribution.labels:
+        texts = [f"{opening}{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases."]
     for limit, before in zip(scenario.limits, output.limits, strict=True):
         assert limit.change
         way = "falls" if (limit.change.high or 0) < 0 else "rises" if (limit.change.low or 0) > 0 else None

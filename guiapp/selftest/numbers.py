@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.api import analyze
+from engine.api import analyze, ask
 from engine.inputs.points import sobol_points
 from engine.jobs import finish
 from engine.measures.ksg import ksg
@@ -40,6 +40,12 @@ def information(bench: Bench) -> str:
 
 def variance_share(bench: Bench) -> str:
     return near(bench.analysis.result.outputs[0].inputs[0].measures["first_order"].estimate, 0.75, 0.055)
+
+
+def chance(bench: Bench) -> str:
+    """Check the chance of a limit, one standard deviation above the mean."""
+    limit = ask(bench.analysis, limits="y > 2").result.outputs[0].limits[0]
+    return near(limit.chance.estimate, math.erfc(0.5**0.5) / 2, 0.04)
 
 
 def direct(bench: Bench) -> str:

@@ -10,7 +10,7 @@ from engine.analysis import analysing
 from engine.jobs import Job, Progress
 from engine.models.catalogue import MODELS
 from engine.simulators.catalogue import SIMULATORS
-from engine.study import Sampling, Settings, Study
+from engine.study import Questions, Sampling, Settings, Study
 from guiapp.pages import STEPS
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
@@ -81,8 +81,9 @@ def _compiling() -> Job[None]:
     """Compile the kernels by running small studies, the default model first."""
     time.sleep(_HEAD_START_SECONDS)
     table = yield from SIMULATORS["gaussian"].simulate(60)
+    limit = Questions(limits=["y > 1"])
     for model in MODELS:
-        settings = Settings(model=model, sampling=Sampling(chains=2, effort=0.05, most_rounds=1))
+        settings = Settings(model=model, sampling=Sampling(chains=2, effort=0.05, most_rounds=1), questions=limit)
         yield from analysing(Study(table, settings))
     yield from SIMULATORS["ground-motion"].simulate(2)
     _marker().touch()

@@ -147,6 +147,14 @@ def test_safe_ranges_see_past_a_safe_rim_and_admit_when_there_are_none():
     assert [each.safe.mass for each in found[1:]] == [0, 1]
 
 
+def test_safe_ranges_drop_a_bad_level_before_trimming_the_rest():
+    """At level 1 the limit is met where a > 0.1, and at level 0 where a > 0.9."""
+    laws = Declared(marginals={"a": Uniform(low=0, high=1), "k": Discrete(values=[0, 1])})
+    analysis = known(laws, {"y": lambda a, k: a + 0.8 * k})
+    safe = first(stochsense.ask(analysis, limits="y > 0.9", safe=0.01)).limits[0].safe
+    assert safe.ranges == {"a": (None, pytest.approx(0.9, abs=0.02)), "k": (None, 0)}
+
+
 def test_only_as_many_small_inputs_are_fixed_as_stay_negligible_together():
     def mean(big, *small):
         return big + 0.022 * sum(small)
