@@ -87,7 +87,7 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
 
 def with_options(study: Study) -> Study:
     """Select the options of the study's decision as outputs, beside any that are named."""
-    from engine.questions.decisions import constant_options
+    from engine.questions.choice import constant_options
 
     settings, named = study.settings, study.settings.selection.outputs
     if not settings.questions.options:

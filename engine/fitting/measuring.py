@@ -6,7 +6,7 @@ from functools import partial
 from engine.arrays import Arrays
 from engine.fitting.fit import Fit, Sampled
 from engine.fitting.problem import Problem
-from engine.jobs import Job, in_parallel
+from engine.jobs import Job, Progress, in_parallel
 from engine.lazy import lazy
 from engine.measures.posterior.correction import Check, chosen_for_checks
 from engine.measures.posterior.integration import Integrator
@@ -23,6 +23,10 @@ class Measuring:
     @lazy
     def integrator(self) -> Integrator:
         return self.problem.integrator(self.fit.order, self.fit.dominant)
+
+    def progress(self, stage: str, fraction: float) -> Progress:
+        name, inputs = self.problem.sample.output.name, self.problem.sample.names
+        return Sampled(f"{name}: {stage}", fraction, name, inputs, self.fit.history())
 
     def law(self, draw: Arrays, key: Sequence[int]) -> Law:
         return self.fit.law(draw)
@@ -52,6 +56,5 @@ class Measuring:
         found = []
         for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), count)):
             found.append(each)
-            name, inputs = self.problem.sample.output.name, self.problem.sample.names
-            yield Sampled(f"{name}: refining the measures", 1.0, name, inputs, self.fit.history())
+            yield self.progress("refining the measures", 1.0)
         return found

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
 from engine.fitting.convergence import Convergence, diagnose, preparing, unsettled
-from engine.fitting.fit import Fit, Sampled
+from engine.fitting.fit import Fit
 from engine.fitting.measuring import Measuring
 from engine.fitting.problem import Problem
 from engine.fitting.residuals import hints_from
@@ -172,8 +172,6 @@ class Rounds(Measuring):
         fit.rounds += 1
 
     def _follow(self, stage: str, work: Sequence[Iterator[None]], first: int, last: int) -> Job[None]:
-        sample = self.problem.sample
         for _ in interleave(work):
             done = (np.mean([len(chain.traces) for chain in self.fit.chains]) - first) / (last - first)
-            name = sample.output.name
-            yield Sampled(f"{name}: {stage}", float(done), name, sample.names, self.fit.history())
+            yield self.progress(stage, float(done))

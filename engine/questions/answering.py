@@ -13,7 +13,8 @@ from engine.jobs import Job
 from engine.measures.catalogue import MEASURES
 from engine.output import OutputResult
 from engine.questions import direct
-from engine.questions.decisions import Choice, deciding
+from engine.questions.choice import Choice
+from engine.questions.decisions import deciding
 from engine.questions.events import event_of
 from engine.questions.fitted import Fitted
 from engine.questions.fixing import fixing
@@ -29,6 +30,7 @@ from engine.runs.selection import arrange
 from engine.study import Study
 
 T = TypeVar("T")
+_MOST_SHARED = 40  # inputs; with more, Shapley effects take too long to give unasked
 
 
 class Answering:
@@ -98,7 +100,7 @@ class Answering:
     def _always(self, output: OutputResult, case: Case) -> Job[OutputResult]:
         found = yield from describing(case, axis := OutputAxis.of(case.fitted.sample.y))
         shares = {"sobol_total": found["sobol_total"]}
-        if case.inputs.blocks or "shapley" in self._settings.request.measures:
+        if (case.inputs.blocks and len(output.inputs) <= _MOST_SHARED) or "shapley" in self._settings.request.measures:
             shares["shapley"] = yield from sharing(case)
         dependent = set().union(*case.inputs.blocks)
         answers = {

@@ -13,8 +13,8 @@ from engine.estimates import Estimate, InputResult
 from engine.jobs import Job
 from engine.measures.direct.analysis import analyse_direct
 from engine.measures.request import Request
+from engine.questions.choice import Choice
 from engine.questions.counting import counted_chance, failed_runs
-from engine.questions.decisions import Choice
 from engine.questions.events import Event
 from engine.questions.statistics import OutputAxis, distribution_of
 from engine.questions.summaries import by_median

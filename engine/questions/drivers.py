@@ -25,14 +25,16 @@ def _entropy(chance: Array) -> Array:
 def measured(at: Integrand, target: Target, classes: list[Classes]) -> Arrays:
     """Measure one draw. The event is the rarer one, which has the same measures as its opposite."""
     count, places = len(at.x), range(len(at.relevant))
-    moved = [at.keeping(set(places) - {place}, _PAIRS) for place in places]
+    moved = [at.keeping(set(places) - {place}, _PAIRS) for place in at.used.tolist()]
     chances, others = np.split(at.belief.chances(target.rare, at.mixture(at.x, *moved)), [count])
     chance, x = at.weights @ chances, np.ascontiguousarray(at.x.T)
     masses, sums = class_sums(x, classes[0].edges[at.relevant], at.weights, chances)
     along = sums.sum(axis=0) / np.maximum(masses.sum(axis=0), 1e-300)
     if at.is_fine:
         masses, sums = class_sums(x, classes[1].edges[at.relevant], at.weights, chances)
-    found = _alone(masses, sums) | _in_all(chances[_PAIRS], others.reshape(len(places), -1), at.weights[_PAIRS])
+    after = np.tile(chances[_PAIRS], (len(places), 1))
+    after[at.used] = others.reshape(len(moved), after.shape[1])
+    found = _alone(masses, sums) | _in_all(chances[_PAIRS], after, at.weights[_PAIRS])
     shared = {"chance": chance, "profiles": at.by_input(along, chance)}
     return {key: at.by_input(values) for key, values in found.items()} | shared
 

@@ -58,6 +58,7 @@ class Integrand:
         laws = [each.law if leaves_the_runs else each.law.plain for each in beliefs]
         self._laws, self.width = laws if is_fine else [law.rough() for law in laws], len(case.inputs.names)
         self.relevant = case.inputs.relevant(np.any([law.uses for law in laws], axis=0))
+        self.used = np.flatnonzero(self.belief.law.uses[self.relevant])  # the places that have a total effect
         self.inputs = case.inputs.restricted(self.relevant).vary(case.fitted.stream(*self.belief.place, 1))
         self.x = self.inputs.sample(cloud.levels[self.relevant].T, cloud.scores[self.relevant].T)[0]
         self._fresh, self.rng = cloud.fresh, np.random.default_rng(int(cloud.fresh[0, 0] * 2**52))  # the cloud's own

@@ -57,10 +57,8 @@ def supposing(
         after = yield from chancing(case, event)
         limits.append(bare_result(case, event, after).model_copy(update={"change": by_mean(after - before)}))
     measured, changes = yield from _ranking(case)
-    measured["sobol_total"], changes["sobol_total"] = (
-        found["sobol_total"],
-        found["sobol_total"] - present["sobol_total"],
-    )
+    measured["sobol_total"] = found["sobol_total"]
+    changes["sobol_total"] = found["sobol_total"] - present["sobol_total"]
     return ScenarioResult(
         name=scenario.name,
         statistics=statistics_of(found),
@@ -97,6 +95,10 @@ class _Supposed(Measuring):
         measures = [MEASURES[key] for key in HEADLINE]
         vars(self)["integrator"] = replace(self.integrator, measures=measures, thrift=_THRIFT)
 
+    def progress(self, stage: str, fraction: float) -> Progress:
+        """Show no chains, since these are no longer the fit's own measures."""
+        return Progress(f"{self.problem.sample.output.name}: {stage}", fraction)
+
     def law(self, draw: Arrays, key: Sequence[int]) -> Law:
         return self._fitted.continued(draw, list(key))
 
@@ -105,12 +107,11 @@ def _ranking(case: Case) -> Job[tuple[Arrays, Arrays]]:
     """Give draws of the headline measures, and of their changes."""
     measuring, present = _Supposed(case), case.fitted.fit.posterior
     for _ in interleave(measuring.measuring_again(measuring.count)):
-        yield Progress(f"{case.fitted.sample.output.name}: ranking the inputs again", 1.0)
+        yield measuring.progress("ranking the inputs again", 1.0)
     posterior = (yield from refining(measuring, _CHECKS)).posterior
     measured = {key: np.concatenate(posterior[key]) for key in HEADLINE}
-    return measured, {
-        key: draws - np.concatenate(present[key][:, -measuring.count :]) for key, draws in measured.items()
-    }
+    before = {key: np.concatenate(present[key][:, -measuring.count :]) for key in HEADLINE}
+    return measured, {key: measured[key] - before[key] for key in HEADLINE}
 
 
 def _inputs(case: Case, measured: Arrays, ranked: Sequence[InputResult]) -> list[InputResult]:

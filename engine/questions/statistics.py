@@ -50,8 +50,8 @@ def describing(case: Case, axis: OutputAxis, sizes: tuple[int, int] = _SIZES) ->
         means, variances = at.moments(mixture)
         quantiles, cumulative = _quantiles(mixture, at.weights, warp, axis.values)
         shares = np.zeros(len(at.relevant))
-        for step in np.unique(steps[at.relevant]):
-            places = np.flatnonzero(steps[at.relevant] == step)
+        for step in np.unique(own := steps[at.relevant][at.used]):
+            places = at.used[own == step]
             shares[places] = totals(at, places[:, None].tolist(), slice(None, None, step))
         found = {
             "mean": at.weights @ means,

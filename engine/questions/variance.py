@@ -56,10 +56,14 @@ def shapley(at: Integrand) -> Array:
     else:
         orders = [at.rng.permutation(count) for _ in range(_ORDERS[at.is_fine])]
     parts = 2 ** int(np.log2(len(orders)))
-    walks = [(order[::way], slice(n % parts, None, parts)) for n, order in enumerate(orders) for way in (1, -1)]
-    points = [
-        at.keeping(order[freed:], rows) if freed else at.x[rows] for order, rows in walks for freed in range(count + 1)
+    walks = [
+        _walk(at, order[::way], slice(n % parts, None, parts)) for n, order in enumerate(orders) for way in (1, -1)
     ]
-    means = at.moments(at.mixture(*points))[0].reshape(len(walks), count + 1, -1)
-    gains = np.diff(np.mean((means - means[:, :1]) ** 2, axis=2))
-    return np.mean([gain[np.argsort(order)] for gain, (order, _) in zip(gains, walks, strict=True)], axis=0)
+    return np.mean(walks, axis=0)
+
+
+def _walk(at: Integrand, order: Array, rows: slice) -> Array:
+    """Draw one place after another again, and give what each adds to the mean squared change."""
+    points = [at.keeping(order[freed:], rows) for freed in range(1, len(order) + 1)]
+    means = at.moments(at.mixture(at.x[rows], *points))[0].reshape(len(order) + 1, -1)
+    return np.diff(np.mean((means - means[0]) ** 2, axis=1))[np.argsort(order)]

@@ -1,6 +1,7 @@
 """The questions as users ask them: of fitted models, of the runs alone, and of a saved project."""
 
 import json
+import tomllib
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from scipy.special import ndtr, ndtri
 import stochsense
 from engine.fitting.chain import Chain
 from guiapp.cli import main
+from guiapp.report.content.repeating import settings_text
 from stochsense.distributions import sobol_points, write_declared
 from tests.analysis.conftest import BRIEF
 from tests.questions.known import covers, declared
@@ -52,7 +54,9 @@ def test_a_saved_project_answers_new_questions_and_keeps_them(folder, capsys):
     inside = inside[:, ([limit.safe.ranges.get(name, (0, 9))[1] for name in "ab"] > inside.T).all(axis=1)]
     assert ndtr((inside[0] + 0.5 * inside[1] - np.log(23.44)) / 0.5).mean() < 0.001
     assert all(text in (folder / "r.html").read_text("utf-8") for text in ("The chance stays under", "What if: halved"))
-    assert limit.chance.estimate in pd.read_excel("r.xlsx", "Answers")["Estimate"].tolist()
+    settings = stochsense.load("study.stochsense").settings
+    assert stochsense.Settings().changed(tomllib.loads(settings_text(settings))) == settings
+    assert limit.chance.estimate in pd.read_excel("r.xlsx", "Answers", engine="openpyxl")["Estimate"].tolist()
 
 
 def test_other_measures_need_no_new_fit_either(folder, capsys):
