@@ -65,7 +65,8 @@ class AdaptiveSampler(MarkovSampler):
         return self._climbed(search.search(self._sweepers[0], self._warps.most_normal(), rng), 0, rng)
 
     def start_from(self, tried: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
-        if not tried:
+        """Take the best of several. One alone is no better than a new search on all the runs."""
+        if len(tried) < 2:
             return self.start(rng)
         rung = min(len(self._sweepers) - 1, 1)
         return self._climbed(search.best_of(self._sweepers[rung], tried, rng), rung, rng)
