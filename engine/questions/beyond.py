@@ -20,7 +20,7 @@ from engine.questions.kernels.events import TAIL_START, bent
 from engine.runs.sample import Sample
 
 _FOLLOWING, _CURVING = (0.8, 0.4), (0.0, 1.0)  # normal priors: how far a draw keeps the edge's slope, and bends from it
-_NOISE_SHAPE_SD, _WARP_SHAPE_SD = 0.2, 0.3
+_NOISE_SHAPE_SD, _WARP_SHAPE = 0.2, (0.15, 0.5)  # a fitted warp errs light, more than heavy, beyond the runs
 _SHAPES = np.linspace(-3, 3, 25) * _NOISE_SHAPE_SD
 _EXCESSES = np.linspace(0, 6, 121)
 _MOST_RUNS, _TRUSTED = 2000, 3  # the warp is trusted up to the third outermost value
@@ -107,22 +107,23 @@ class Tails:
         rows = slice(None, None, 1 + len(sample.y) // _MOST_RUNS)
         below, up_to = law.cdf(sample.x[rows], np.column_stack([np.nextafter(sample.y, -np.inf), sample.y])[rows]).T
         scores = scores_of(below + rng.random(len(below)) * (up_to - below))
-        return cls(np.array([_noise_shape(side * scores, rng) for side in (-1, 1)]), rng.normal(0, _WARP_SHAPE_SD, 2))
+        return cls(np.array([_noise_shape(side * scores, rng) for side in (-1, 1)]), rng.normal(*_WARP_SHAPE, 2))
 
     def latent(self, cuts: Array, warp: Warp, ends: Sequence["End"]) -> Array:
         """Put values of the output on the latent scale.
 
         Beyond an end, a warp may bend towards a bound that the few outermost runs suggested, or know no more levels.
-        It then goes straight on instead.
+        It then goes on as it did on the way there.
         """
         latent = warp.latent(cuts)
         for end in ends:
             inner, edge = warp.latent(np.array([end.inner, end.edge]))
-            for n in np.flatnonzero(end.side * (cuts - end.edge) > 0) if np.isfinite(edge - inner) else ():
-                excess = min(abs(latent[n] - edge), abs(edge - inner) * end.steps_to(cuts[n]) or np.inf)
-                latent[n] = edge + end.side * (
-                    bent(excess, self.warp[int(end.side > 0)]) if excess < np.inf else excess
-                )
+            for n in np.flatnonzero(end.side * (cuts - end.edge) > 0) if 0 < abs(edge - inner) < np.inf else ():
+                excess = abs(edge - inner) * end.steps_to(cuts[n])
+                if not warp.discrete:
+                    excess = min(excess, abs(latent[n] - edge))
+                shape = self.warp[int(end.side > 0)] if excess < np.inf else 0.0
+                latent[n] = edge + end.side * bent(excess, shape)
         return latent
 
 
@@ -133,23 +134,36 @@ class End(NamedTuple):
     edge: float
     inner: float
     nears_zero: bool  # no run crosses zero, which lies this way
+    is_count: bool
 
     @classmethod
-    def both(cls, y: Array) -> list["End"]:
+    def both(cls, y: Array, discrete: bool) -> list["End"]:
         """Leave out an end at which many runs lie, since that is a floor or a cap."""
-        found, levels = [], np.unique(y)
-        for side, ordered in (-1, rising := np.sort(y)), (1, rising[::-1]):
-            edge = ordered[_TRUSTED - 1] if side < 0 else min(ordered[_TRUSTED - 1], levels[-2])
-            within = ordered[side * ordered < side * edge]
-            if len(within) and np.count_nonzero(y == ordered[0]) <= max(_TRUSTED, len(y) / 100):
-                found.append(cls(side, edge, within[min(len(y) // 10, len(within) - 1)], side * ordered[0] <= 0))
+        found, is_count = [], bool(discrete and y.min() >= 0 and (y == y.round()).all())
+        for side in -1, 1:
+            outward = np.sort(side * y)
+            levels = np.unique(outward)
+            if discrete:  # a warp of levels is known midway between them
+                places = np.minimum(np.searchsorted(levels, outward), len(levels) - 2)
+                known = (levels[places] + levels[places + 1]) / 2
+            else:
+                known = outward
+            within = known[known < known[-_TRUSTED]]
+            if len(within) and np.count_nonzero(outward == levels[-1]) <= max(_TRUSTED, len(y) / 100):
+                inner = within[max(len(within) - 1 - len(y) // 10, 0)]
+                found.append(cls(side, side * known[-_TRUSTED], side * inner, levels[-1] <= 0, is_count))
         return found
 
     def steps_to(self, value: float) -> float:
-        """Give the distance from the edge in steps as long as that from `inner`; towards zero, on a log scale."""
-        if not self.nears_zero:
-            return (value - self.edge) / (self.edge - self.inner)
-        return np.log(value / self.edge) / np.log(self.edge / self.inner) if value * self.edge > 0 else np.inf
+        """Give the distance from the edge, in steps as long as that from `inner`.
+
+        Towards zero it is on a log scale. Counts rise on that of their root, on which an exponential tail is normal.
+        """
+        points = np.array([np.floor(value) + 0.5 if self.is_count else value, self.edge, self.inner])
+        if self.nears_zero and points[0] * self.edge <= 0:
+            return np.inf
+        far, edge, inner = np.log(abs(points)) if self.nears_zero else np.sqrt(points) if self.is_count else points
+        return max((far - edge) / (edge - inner), 0.0)
 
 
 def _noise_shape(scores: Array, rng: np.random.Generator) -> float:

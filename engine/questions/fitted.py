@@ -57,7 +57,7 @@ class Fitted:
 
     @lazy
     def ends(self) -> list[End]:
-        return End.both(self.sample.y)
+        return End.both(self.sample.y, self.beliefs[0].law.warp.discrete)
 
 
 @dataclass(frozen=True, eq=False)
