@@ -54,7 +54,8 @@ def described(sample: Sample, seed: int) -> tuple[Statistics, Distribution]:
     mean, sd = centre + unit * np.mean((y - centre) / unit), unit * np.std((y - centre) / unit, ddof=1)
     spreads = unit * np.sqrt(np.maximum(second - first**2, 0))
     found = {"mean": _around(mean, centre + unit * first), "sd": _around(sd, spreads)}
-    found |= {name: _quantile(sample, level) for name, level in QUANTILES.items()}
+    ordered, ranks = np.sort(y), np.argsort(np.argsort(y, kind="stable"))
+    found |= {name: _quantile(ordered, ranks, sample.design.blocks, level) for name, level in QUANTILES.items()}
     shares = bootstrap.sums(None, np.searchsorted(axis.values, y), len(axis.values) + 1)
     return Statistics(**found), distribution_of(np.cumsum(shares, axis=1)[:, :-1], axis, sample)
 
@@ -63,13 +64,11 @@ def _around(value: float, replicates: Array) -> Estimate:
     return by_median(replicates).model_copy(update={"estimate": value, "median": None})
 
 
-def _quantile(sample: Sample, level: float) -> Estimate:
+def _quantile(ordered: Array, ranks: Array, blocks: Array, level: float) -> Estimate:
     """Invert the interval of the share of the runs below it (Woodruff 1952). An end beyond the runs is left open."""
-    value = np.quantile(sample.y, level, method="inverted_cdf")
-    below = np.argsort(np.argsort(sample.y, kind="stable")) < level * len(sample.y)
-    share, step = counted_chance(below, sample.design.blocks), 1 / len(sample.y)
-    low, high = np.quantile(sample.y, [share.low or 0, share.high or 1], method="inverted_cdf")
-    is_open = (1 - level) ** (1 / step) > 0.025, level ** (1 / step) > 0.025
+    count, share = len(ordered), counted_chance(ranks < level * len(ordered), blocks)
+    value, low, high = np.quantile(ordered, [level, share.low or 0, share.high or 1], method="inverted_cdf")
+    is_open = (1 - level) ** count > 0.025, level**count > 0.025
     return Estimate(estimate=value, low=None if is_open[0] else low, high=None if is_open[1] else high)
 
 

@@ -1,7 +1,7 @@
 """The answers to the questions that follow a ranking, in sentences."""
 
 from collections.abc import Iterator, Sequence
-from math import floor, log10
+from math import floor, isclose, log10
 
 from engine.answers import Decision, Fixable, LimitResult, SafeRanges, ScenarioResult
 from engine.diagnostics import Diagnostic
@@ -18,7 +18,7 @@ def amount(found: Estimate, signed: bool = False) -> str:
     """Write an estimate in an output's units, to two digits of its interval's width."""
     if found.estimate is None:
         return "undefined"
-    if found.low is None or found.high is None or found.low == found.high:
+    if found.low is None or found.high is None or isclose(found.low, found.high, rel_tol=1e-14):
         return number(found.estimate)
     size, places = max(abs(found.low), abs(found.high)), 1 - floor(log10(found.high - found.low))
     form = f"z,.{max(places, 0)}f" if 1e-4 < size < 1e12 else f"z.{min(floor(log10(size)) + places + 1, 15)}g"
