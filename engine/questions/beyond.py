@@ -138,18 +138,19 @@ class End(NamedTuple):
 
     @classmethod
     def both(cls, y: Array, discrete: bool) -> list["End"]:
-        """Leave out an end at which many runs lie, since that is a floor or a cap."""
+        """Leave out an end at which the runs pile up, since that is a floor or a cap."""
         found, is_count = [], bool(discrete and y.min() >= 0 and (y == y.round()).all())
         for side in -1, 1:
             outward = np.sort(side * y)
-            levels = np.unique(outward)
+            levels, counts = np.unique(outward, return_counts=True)
+            is_open = counts[-1] <= max(_TRUSTED, len(y) / 100, 2 * counts[-2] * discrete)
             if discrete:  # a warp of levels is known midway between them
                 places = np.minimum(np.searchsorted(levels, outward), len(levels) - 2)
                 known = (levels[places] + levels[places + 1]) / 2
             else:
                 known = outward
             within = known[known < known[-_TRUSTED]]
-            if len(within) and np.count_nonzero(outward == levels[-1]) <= max(_TRUSTED, len(y) / 100):
+            if len(within) and is_open:
                 inner = within[max(len(within) - 1 - len(y) // 10, 0)]
                 found.append(cls(side, side * known[-_TRUSTED], side * inner, levels[-1] <= 0, is_count))
         return found

@@ -9,7 +9,7 @@ from engine.inputs.distribution import input_distribution
 from engine.inputs.replacing import replaced
 from engine.measures.posterior.moments import Scale, moments
 from engine.models.expansion.tabulated import LevelWarp
-from engine.questions.beyond import Tails
+from engine.questions.beyond import End, Tails
 from engine.questions.events import event_of
 from engine.questions.kernels.events import class_sums, event_chances
 from stochsense import Selection, select, table_from
@@ -60,6 +60,12 @@ def test_moments_match_closed_forms():
     )
     chance, warp = (weights * ndtr((means - 0.3) / scales)).sum(axis=0), LevelWarp(np.array([0.0, 1]), np.array([0.3]))
     assert np.array(moments(MIXTURE, warp, scale)) == pytest.approx(np.array([chance, chance * (1 - chance)]), abs=1e-4)
+
+
+@pytest.mark.parametrize(("counts", "sides"), [([200, 70, 24, 6], [1]), ([40, 30, 30, 200], [-1]), ([290, 10], [])])
+def test_only_a_pile_of_runs_makes_an_end_a_bound(counts, sides):
+    y = np.repeat(np.arange(float(len(counts))), counts)
+    assert [end.side for end in End.both(y, discrete=True)] == sides
 
 
 def test_heavy_residuals_give_heavy_tails():
