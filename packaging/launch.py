@@ -3,7 +3,6 @@
 python packaging/launch.py [ARGS...]          the application
 python packaging/launch.py --test [ARGS...]   every check and test; ARGS go to pytest
 python packaging/launch.py --bundle           build the double-click application in dist/, and test it
-python packaging/launch.py --set-up           only the set-up of those two, so that they can then run side by side
 """
 
 from __future__ import annotations
@@ -162,27 +161,23 @@ def test(arguments: list[str]) -> int:
     return int(bool(failed))
 
 
-def prepare_bundle() -> None:
+def bundle() -> int:
     """On Linux, PyInstaller needs objdump, and copies Qt's system libraries from this machine."""
-    set_up("bundle")
     if sys.platform == "linux":
         provide_qt_libraries(on_screen=True, attempt=True)
         if not shutil.which("objdump") and shutil.which("apt-get"):
             install_system_packages(apt_command(["binutils"]))
         if not all(map(loads, QT_LIBRARIES | X11_LIBRARIES)):
             sys.exit("Without those libraries the bundle could not open its window.")
+    return subprocess.call([tool("python"), ROOT / "packaging" / "bundle.py"])
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Stochsense needs Python 3.11 or later.")
     if arguments == ["--bundle"]:
-        prepare_bundle()
-        return subprocess.call([tool("python"), ROOT / "packaging" / "bundle.py"])
-    if arguments == ["--set-up"]:
-        set_up("test")
-        prepare_bundle()
-        return 0
+        set_up("bundle")
+        return bundle()
     testing = arguments[:1] == ["--test"]
     fresh = set_up("test" if testing else "")
     if sys.platform == "linux":

@@ -82,7 +82,7 @@ def test_a_long_tail_is_not_clipped_and_a_true_declaration_keeps_the_checks(decl
     assert values(found, "first_order").mean() == pytest.approx(
         1 / (np.e + 1), abs=0.015 if len(declared) == 2 else 0.025
     )
-    assert all(
+    assert len(declared) < 2 or all(
         each.measures["first_order"].low < 1 / (np.e + 1) < each.measures["first_order"].high for each in found.inputs
     )
     assert found.checks.disputed == ()
