@@ -17,7 +17,6 @@ from engine.questions.predictions import outside, points_of, predicting_at
 from engine.runs.selection import arrange
 from engine.runs.table import Column, Table
 from engine.study import Study
-from engine.wording import listed, quoted
 
 
 def only_asks_more(study: Study, analysis: Analysis) -> bool:
@@ -73,8 +72,8 @@ def predicting(
     settings, names = analysis.study.settings, list(outputs or analysis.fits)
     if not names:
         raise InputError("Predictions need a fitted model. Analyse the runs with one first.")
-    if unknown := [name for name in names if name not in analysis.fits]:
-        raise InputError(f"No model was fitted to {quoted(unknown[0])}. Choose among {listed(analysis.fits)}.")
+    for name in outputs:
+        modelled(analysis, name)  # refuses one that has no model
     samples = [sample_of(analysis, name) for name in (names if limits else [o.name for o in analysis.result.outputs])]
     table, columns, beyond = arrange(analysis.study.table, settings.selection), [], np.zeros(points.runs, bool)
     events = [event_of(each, table, samples) for each in dict.fromkeys(limits or settings.questions.limits)]

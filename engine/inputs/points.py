@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 
+GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval evenly, and in no cycle
 _WEIGHT = 4.0  # in the lattice search, of an interaction relative to one with an input fewer
 
 

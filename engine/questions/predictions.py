@@ -7,6 +7,7 @@ from scipy.special import ndtri
 
 from engine.arrays import Array
 from engine.errors import InputError
+from engine.inputs.points import GOLDEN
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.posterior.moments import Scale, moments
 from engine.questions.events import Event
@@ -18,7 +19,6 @@ from engine.wording import listed, numbered, quoted
 
 _BLOCK, _SCORES_EACH = 512, 24
 _QUANTILES = {"p05": 0.05, "p50": 0.5, "p95": 0.95}
-_GOLDEN = (5**0.5 - 1) / 2
 
 
 def points_of(table: Table, fitted: Fitted) -> Array:
@@ -70,7 +70,7 @@ def _predicted(fitted: Fitted, x: Array, events: Sequence[Event]) -> Array:
         mixture, warp = belief.law.mixture(x), belief.law.warp
         means[number], variances[number] = moments(mixture, warp, scale)
         turns = DRAWS * np.arange(_SCORES_EACH) + (37 * number + 11 * np.arange(_SCORES_EACH)) % DRAWS
-        picks, scores = turns[:, None] * _GOLDEN % 1, ndtri((turns[:, None] + 0.5) / (DRAWS * _SCORES_EACH))
+        picks, scores = turns[:, None] * GOLDEN % 1, ndtri((turns[:, None] + 0.5) / (DRAWS * _SCORES_EACH))
         chosen = (np.cumsum(mixture.weights[:-1], axis=0)[:, None] < picks).sum(axis=0), np.arange(len(x))
         simulated.append(warp.output(mixture.means[chosen] + mixture.scales[chosen] * scores))
         for draws, event in zip(chances, events, strict=True):

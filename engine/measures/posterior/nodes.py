@@ -9,11 +9,9 @@ from scipy.special import roots_legendre
 from engine.arrays import Array
 from engine.inputs.joint import InputDistribution
 from engine.inputs.marginals import Marginal
-from engine.inputs.points import lattice_points
+from engine.inputs.points import GOLDEN, lattice_points
 from engine.inputs.tabulated import Levels
 from engine.models.law import Law, Mixture
-
-_GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval evenly
 
 
 @cache
@@ -60,7 +58,7 @@ def holding_each(inputs: InputDistribution, nodes: Mapping[int, Array], levels: 
 def freeing_one(inputs: InputDistribution, j: int, x: Array, count: int) -> Array:
     """Points (inputs, rows of x, count) that differ from x only in input j, drawn given the others."""
     rows, width = x.shape
-    levels = (np.arange(count) + (np.arange(1, rows + 1)[:, None] * _GOLDEN) % 1) / count
+    levels = (np.arange(count) + (np.arange(1, rows + 1)[:, None] * GOLDEN) % 1) / count
     others = [other for other in range(width) if other != j]
     return np.moveaxis(inputs.given(others, x, np.broadcast_to(levels[..., None], (rows, count, width))), 2, 0)
 

@@ -7,13 +7,12 @@ import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic, note
+from engine.inputs.points import GOLDEN
 from engine.models.law import Law
 from engine.models.sampler import Clustering, MarkovSampler
 from engine.models.stack.parts import by_member, members_in, named, part
 from engine.models.validation import require, within
 from engine.wording import listed
-
-_GOLDEN = (5**0.5 - 1) / 2  # its multiples share out the turns evenly, and in no cycle
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class Stack(MarkovSampler):
 
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         """Move the member whose turn it is, or while `tuning` all of them."""
-        state = state | {"turn": np.array((state["turn"] + _GOLDEN) % 1)}
+        state = state | {"turn": np.array((state["turn"] + GOLDEN) % 1)}
         for name in members_in(state) if tuning else [_whose_turn(state)]:
             member = self.members[name]
             state |= named(name, member.advance(part(name, state), rng, member.sweeps_for(sweeps), tuning))
