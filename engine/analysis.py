@@ -65,22 +65,22 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
     settings = study.settings
     chosen(settings.request.measures)
     yield Progress("Preparing the runs", 0.0)
-    samples, outputs, fits, options = select(study.table, settings.selection), [], {}, {}
-    answering = Answering(study, [Problem(sample, settings) for sample in samples])
+    samples, outputs, fits = select(study.table, settings.selection), [], {}
+    first = Problem(samples[0], settings)
+    answering = Answering(study, samples, first)
 
     def analysing_one(problem: Problem) -> Job[OutputResult]:
         name = problem.sample.output.name
         output, fit = yield from analysing_output(problem, earlier.fits.get(name) if earlier else None, longer)
-        if not fit:
-            return (yield from answering.from_runs(output, problem.sample))
-        fits[name], fitted = fit, Fitted(problem, fit)
-        options.update({name: fitted} if name in answering.options else {})
-        return (yield from answering.from_fit(output, fitted))
+        if fit:
+            fits[name] = fit
+        return (yield from answering.answering(output, problem.sample, Fitted(problem, fit) if fit else None))
 
     with single_threaded_algebra():
         for number, sample in enumerate(samples):
-            outputs.append((yield from as_part(analysing_one(Problem(sample, settings)), number, len(samples))))
-        joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding(options))
+            problem = Problem(sample, settings) if number else first
+            outputs.append((yield from as_part(analysing_one(problem), number, len(samples))))
+        joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding())
     result = Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint, decision=decision)
     return Analysis(study, result, fits)
 

@@ -37,26 +37,20 @@ def asking(study: Study, analysis: Analysis) -> Job[Analysis]:
     if study.settings.request != analysis.study.settings.request:
         return (yield from analysing(study, analysis, longer=False))
     yield Progress("Reading the questions", 0.0)
-    results, outputs, options = analysis.result.outputs, [], dict[str, Fitted]()
-    names = [output.name for output in results]
-    first = (
-        [fitted(analysis, names[0]).problem] if study.settings.questions.scenarios and names[0] in analysis.fits else []
-    )
-    answering = Answering(
-        study, first + [Problem(sample_of(analysis, name), study.settings) for name in names[len(first) :]]
-    )
+    outputs = list(analysis.result.outputs)
+    samples = [sample_of(analysis, output.name) for output in outputs]
+
+    def fit_of(name: str) -> Fitted | None:
+        return fitted(analysis, name) if name in analysis.fits else None
+
+    first = fit_of(outputs[0].name) if study.settings.questions.scenarios else None
+    answering = Answering(study, samples, first.problem if first else Problem(samples[0], study.settings))
     with single_threaded_algebra():
-        for number, output in enumerate(results):
-            if not answering.concerns(output):
-                outputs.append(output)
-                continue
-            if output.name in analysis.fits:
-                job = answering.from_fit(output, own := fitted(analysis, output.name))
-                options |= {output.name: own} if output.name in answering.options else {}
-            else:
-                job = answering.from_runs(output, sample_of(analysis, output.name))
-            outputs.append((yield from as_part(job, number, len(results))))
-        decision = yield from answering.deciding(options)
+        for number, (output, sample) in enumerate(zip(outputs, samples, strict=True)):
+            if answering.concerns(output):
+                job = answering.answering(output, sample, fit_of(output.name))
+                outputs[number] = yield from as_part(job, number, len(outputs))
+        decision = yield from answering.deciding()
     result = analysis.result.model_copy(update={"outputs": tuple(outputs), "decision": decision})
     handing_on(analysis, answered := replace(analysis, study=study, result=result))
     return answered

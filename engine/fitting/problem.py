@@ -20,10 +20,11 @@ from engine.study import Settings
 class Problem:
     sample: Sample
     settings: Settings
+    supposed: InputDistribution | None = None  # in place of the distribution that the settings give
 
     @cached_property
     def inputs(self) -> InputDistribution:
-        return input_distribution(self.sample, self.settings.distributions)
+        return self.supposed or input_distribution(self.sample, self.settings.distributions)
 
     @cached_property
     def grounds(self) -> Grounds:
@@ -38,9 +39,7 @@ class Problem:
     def under(self, inputs: InputDistribution) -> "Problem":
         """Make the problem of the default measures under another input distribution."""
         request = Request(threshold=self.settings.request.threshold)
-        other = Problem(self.sample, self.settings.model_copy(update={"request": request}))
-        vars(other).update(inputs=inputs, grounds=self.grounds)
-        return other
+        return Problem(self.sample, self.settings.model_copy(update={"request": request}), inputs)
 
     def thinning(self, sampler: Sampler, most_effort: float = float("inf")) -> int:
         """Count the sweeps between a fit's first draws. Small studies can afford more, and their posteriors need it."""

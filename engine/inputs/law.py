@@ -126,6 +126,6 @@ class Parametric(InputLaw):
         return f"{self.family} ({', '.join(shown)})"
 
 
-@lru_cache(256)
+@lru_cache(4096)  # every draw has its own laws, and every question asks for them again
 def _tabulated(law: Parametric) -> Array:
     return law.quantile(ndtr(_TABLE_SCORES))

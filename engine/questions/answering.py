@@ -1,6 +1,6 @@
 """Puts a study's questions to each output's fit, or to its runs."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
 from engine.answers import Decision, LimitResult
@@ -36,33 +36,41 @@ _MOST_SHARED = 40  # inputs; with more, Shapley effects take too long to give un
 class Answering:
     """A study's questions. Making it refuses any that cannot be answered, before the long work."""
 
-    def __init__(self, study: Study, problems: Sequence[Problem]) -> None:
+    def __init__(self, study: Study, samples: Sequence[Sample], problem: Problem) -> None:
+        """The scenarios are tried on the inputs of `problem`, which may be any output's."""
         self._settings, self._questions = study.settings, (questions := study.settings.questions)
-        samples = [problem.sample for problem in problems]
+        self._options: dict[str, Fitted] = {}
         table = arrange(study.table, study.settings.selection) if questions.limits or questions.options else study.table
         self._events = [event_of(condition, table, samples) for condition in dict.fromkeys(questions.limits)]
         self._choice = Choice.of(study.settings, table, samples) if questions.options else None
         if study.settings.is_direct and (questions.safe or questions.scenarios):
             raise InputError("Safe ranges and scenarios need a model, and the direct route fits none.", "model")
-        for scenario in questions.scenarios if problems else ():
-            inputs_under(scenario, problems[0])
+        for scenario in questions.scenarios:
+            inputs_under(scenario, problem)
 
     @property
-    def options(self) -> list[str]:
+    def _deciders(self) -> list[str]:
         """The outputs whose fits the decision needs."""
         return [sample.output.name for sample in self._choice.samples] if self._choice else []
 
     def concerns(self, output: OutputResult) -> bool:
         """Tell whether a finished output's answers would change, or the decision needs its fit."""
-        is_asked = output.name in (*self.options, *(each.output for each in self._events)) or self._questions.scenarios
+        is_asked = (
+            output.name in (*self._deciders, *(each.output for each in self._events)) or self._questions.scenarios
+        )
         return bool(is_asked or output.limits or output.scenarios or not output.statistics)
 
-    def deciding(self, fits: Mapping[str, Fitted]) -> Job[Decision | None]:
+    def deciding(self) -> Job[Decision | None]:
         if self._choice and self._settings.is_direct:
             return direct.decided(self._choice, self._settings.seed)
-        return (yield from deciding(self._choice, fits)) if self._choice else None
+        return (yield from deciding(self._choice, self._options)) if self._choice else None
 
-    def from_runs(self, output: OutputResult, sample: Sample) -> Job[OutputResult]:
+    def answering(self, output: OutputResult, sample: Sample, fitted: Fitted | None) -> Job[OutputResult]:
+        if fitted and output.name in self._deciders:
+            self._options[output.name] = fitted
+        return self._from_fit(output, fitted) if fitted else self._from_runs(output, sample)
+
+    def _from_runs(self, output: OutputResult, sample: Sample) -> Job[OutputResult]:
         sample, limits = sample.representative, []
         for event in (each for each in self._events if each.output == output.name):
             limits.append((yield from direct.limiting(sample, event, self._settings)))
@@ -75,7 +83,7 @@ class Answering:
             answers["diagnostics"] = (told, *output.diagnostics)
         return output.model_copy(update=answers)
 
-    def from_fit(self, output: OutputResult, fitted: Fitted) -> Job[OutputResult]:
+    def _from_fit(self, output: OutputResult, fitted: Fitted) -> Job[OutputResult]:
         """Give the output with every answer. Those that it has, and that no question changes, stay."""
         case = Case.present(fitted)
         if not output.statistics:

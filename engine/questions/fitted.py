@@ -11,6 +11,7 @@ from engine.fitting.problem import Problem
 from engine.lazy import Recent, lazy
 from engine.models.law import Law, Mixture
 from engine.questions.beyond import Continued, End, Reach, Tails
+from engine.questions.clouds import Cloud
 from engine.questions.events import Event
 from engine.questions.kernels.events import event_chances
 from engine.runs.sample import Sample
@@ -22,9 +23,9 @@ DRAWS, _LAWS = 80, 128
 class Fitted:
     problem: Problem
     fit: Fit
-    answered: Recent[Any] = field(
-        default_factory=lambda: Recent(64)
-    )  # so that one new question costs only its own work
+    # These are kept so that one new question costs only its own work.
+    answered: Recent[Any] = field(default_factory=lambda: Recent(64))
+    clouds: Recent[Cloud] = field(default_factory=lambda: Recent(20))
 
     @property
     def sample(self) -> Sample:

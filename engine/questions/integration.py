@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from engine.questions.clouds import Aim, Cloud
 from engine.questions.fitted import DRAWS, Fitted
 
 _CHECKS = 8
+_MOST_KEPT = 2**18  # values of a cloud that is kept for the next question
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class Case:
         return [Scale.of(each.sample.y, self.inputs.as_run) for each in (self.fitted, *self.others)]
 
     def cloud(self, count: int, aim: Aim | None = None, number: int = 0) -> Cloud:
-        return Cloud.of(count, self.fitted.fit.order, self.fitted.stream(number), aim)
+        order = self.fitted.fit.order
+        make = partial(Cloud.of, count, order, self.fitted.stream(number), aim)
+        return make() if aim or count * len(order) > _MOST_KEPT else self.fitted.clouds.get((count, number), make)
 
     def points(self, cloud: Cloud) -> Array:
         """Give a cloud's points (points, inputs), under the best estimate of the input distribution."""

@@ -16,8 +16,9 @@ from engine.inputs.joint import InputDistribution
 from engine.inputs.matching import overreach
 from engine.inputs.replacing import replaced
 from engine.jobs import Job, Progress, interleave
+from engine.lazy import lazy
 from engine.measures.catalogue import HEADLINE, MEASURES
-from engine.measures.posterior.integration import OVERALL
+from engine.measures.posterior.integration import OVERALL, Integrator
 from engine.measures.posterior.resolution import DOMINANT
 from engine.measures.verdicts import Evidence, judge, rank_probabilities, surely
 from engine.models.law import Law
@@ -30,7 +31,7 @@ from engine.questions.summaries import by_mean
 from engine.study import WhatIf
 from engine.wording import quoted
 
-_RANKED_DRAWS, _CHECKS, _THRIFT = 40, 2, 4
+_RANKED_DRAWS, _CHECKS, _THRIFT = 40, 2, 8
 _SIZES = 512, 4096
 
 
@@ -89,11 +90,12 @@ class _Supposed(Measuring):
         self.count = -(-_RANKED_DRAWS // len(fit.chains))
         chains = [replace(c, draws=c.draws[-self.count :], measure_draws=[*c.measure_draws]) for c in fit.chains]
         super().__init__(case.fitted.problem.under(case.inputs), replace(fit, chains=chains))
-        vars(self.fit)["law"] = fit.law
-        first = self.problem.integrator(fit.order, ()).coarse(self._fitted.beliefs[-1].law, [0])
-        self.fit.dominant = tuple(np.flatnonzero(first["mi"] > DOMINANT).tolist())
-        measures = [MEASURES[key] for key in HEADLINE]
-        vars(self)["integrator"] = replace(self.integrator, measures=measures, thrift=_THRIFT)
+
+    @lazy
+    def integrator(self) -> Integrator:
+        plain = replace(self.problem.integrator(self.fit.order, ()), measures=[MEASURES[key] for key in HEADLINE])
+        dominant = np.flatnonzero(plain.coarse(self._fitted.beliefs[-1].law, [0])["mi"] > DOMINANT).tolist()
+        return replace(plain, dominant=dominant, thrift=_THRIFT)
 
     def progress(self, stage: str, fraction: float) -> Progress:
         """Show no chains, since these are no longer the fit's own measures."""

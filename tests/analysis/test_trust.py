@@ -78,13 +78,11 @@ def log_normal_runs():
 @pytest.mark.parametrize("declared", ["", "a", "ab"])
 def test_a_long_tail_is_not_clipped_and_a_true_declaration_keeps_the_checks(declared):
     laws = engine.Declared(marginals=dict.fromkeys(declared, Normal(mean=0, sd=1)))
-    found = analysed(log_normal_runs(), distributions=laws)
-    assert values(found, "first_order").mean() == pytest.approx(
-        1 / (np.e + 1), abs=0.015 if len(declared) == 2 else 0.025
-    )
-    assert len(declared) < 2 or all(
-        each.measures["first_order"].low < 1 / (np.e + 1) < each.measures["first_order"].high for each in found.inputs
-    )
+    found = analysed(runs := log_normal_runs(), distributions=laws)
+    variances = np.array([1 if name in declared else runs[name].var() for name in "ab"])  # these runs' are 0.9 and 1.1
+    for each, true in zip(found.inputs, np.expm1(variances) / np.expm1(variances.sum()), strict=True):
+        effect = each.measures["first_order"]
+        assert effect.low < true < effect.high and effect.estimate == pytest.approx(true, abs=0.02)
     assert found.checks.disputed == ()
 
 

@@ -25,7 +25,7 @@ def quadrature(marginal: Marginal, count: int) -> tuple[Array, Array]:
     if isinstance(marginal, Levels):
         return marginal.support[marginal.masses > 0], marginal.masses[marginal.masses > 0]
     levels, weights = _gauss(count)
-    return marginal.quantile(levels), weights
+    return marginal.quick_quantile(levels), weights
 
 
 class Lattice:
