@@ -1,7 +1,7 @@
 """Study → samples → chains → draws → measures → verdicts → answers, as a generator of progress."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from engine.diagnostics import warning
 from engine.errors import InputError
@@ -13,7 +13,7 @@ from engine.measures.catalogue import chosen
 from engine.output import OutputResult
 from engine.result import Result
 from engine.runs.sample import Sample
-from engine.runs.selection import arrange, select
+from engine.runs.selection import select
 from engine.study import Study
 
 
@@ -83,25 +83,6 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
         joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding())
     result = Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint, decision=decision)
     return Analysis(study, result, fits)
-
-
-def with_options(study: Study) -> Study:
-    """Select the options of the study's decision as outputs, beside any that are named."""
-    from engine.questions.choice import constant_options
-
-    settings, named = study.settings, study.settings.selection.outputs
-    if not settings.questions.options:
-        return study
-    table = arrange(study.table, settings.selection)
-    constants = constant_options(settings.questions.options, table)
-    needed = [table[name].name for name in settings.questions.options if name not in constants]
-    present = {table[name].name for name in named if name in table} | {
-        column.name for column in table.with_role("output") if not named
-    }
-    if present.issuperset(needed):
-        return study
-    outputs = *named, *(name for name in needed if name not in named)
-    return replace(study, settings=settings.changed({"selection": {"outputs": outputs}}))
 
 
 def analysing_output(

@@ -5,12 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.analysis import Analysis, analysing, with_options
+from engine.analysis import Analysis, analysing
 from engine.errors import InputError
 from engine.inputs.declared import Declared, read_declared
 from engine.jobs import Progress, finish
 from engine.runs.reading import read_points, read_runs, table_from
 from engine.runs.table import Table
+from engine.settling import named, settled
 from engine.study import Settings, Study, WhatIf
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def analyze(
     selection = {name: _names(value) for name, value in (("outputs", output), ("inputs", inputs)) if value}
     request = {"measures": _names(measures)} if measures else {}
     changes = {"selection": selection, "request": request, "distributions": _declared(distributions or Declared())}
-    return finish(analysing(with_options(Study(table, Settings().changed(settings).changed(changes)))), progress)
+    return finish(analysing(settled(Study(table, Settings().changed(settings).changed(changes)))), progress)
 
 
 def ask(
@@ -105,7 +106,7 @@ def ask(
     if scenarios is not None:
         questions["scenarios"] = [WhatIf(name=name, distributions=_declared(each)) for name, each in scenarios.items()]
     settings = analysis.study.settings.changed({"questions": questions})
-    return finish(asking(Study(analysis.study.table, settings), analysis), progress)
+    return finish(asking(named(Study(analysis.study.table, settings)), analysis), progress)
 
 
 def predict(
@@ -137,7 +138,9 @@ def predict(
     """
     from engine.exploring.asking import predicting
 
-    return finish(predicting(analysis, read_points(points), _names(output), _names(limits)))
+    return finish(
+        predicting(analysis, read_points(points, analysis.study.table.columns), _names(output), _names(limits))
+    )
 
 
 def simulate(name: str, runs: int | None = None, seed: int = 0) -> Table:

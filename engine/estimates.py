@@ -87,6 +87,8 @@ class InputResult(Record):
     """
 
     name: str
+    unit: str = ""
+    description: str = ""
     distribution: str = ""  # the law of the input that the measures refer to; empty on the direct route
     verdict: Verdict
     reason: str = ""  # a code, when the verdict needs explaining

@@ -44,6 +44,8 @@ class OutputResult(Record):
     """
 
     name: str
+    unit: str = ""
+    description: str = ""
     model: str
     runs_used: int
     runs_excluded: int

@@ -10,7 +10,7 @@ from engine.estimates import DIRECT, Joint, SetResult
 from engine.measures.catalogue import HEADLINE, MEASURES
 from engine.output import OutputResult
 from engine.record import Record
-from engine.wording import aligned, counted, printable
+from engine.wording import aligned, counted, printable, with_unit
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -101,8 +101,10 @@ def _summary(output: OutputResult, measures: Iterable[str]) -> tuple[list[str], 
     """Give the lines above the table of inputs, its rows, and the lines below it."""
     keys = [key for key in dict.fromkeys([*HEADLINE, "sobol_total", *measures]) if key in output.inputs[0].measures]
     digits, runs = 5 if output.threshold_scale < 1 else 3, f"{output.runs_used:,} runs used"
-    above = [f"{output.name}: {runs}, {output.runs_excluded:,} left out; {how_estimated(output.model)}"]
+    name = with_unit(output.name, output.unit)
+    above = [f"{name}: {runs}, {output.runs_excluded:,} left out; {how_estimated(output.model)}"]
     above += [output.design.description] if output.design else []
+    above += [each.text for each in output.diagnosed("output_guessed") if each.level == "note"]
     above += [f"Warning: {text}" for text in output.warnings]
     rows = [["Input", "Verdict", *(MEASURES[key].name for key in keys)]]
     rows += [[each.name, each.verdict, *(each.measures[key].text(digits) for key in keys)] for each in output.inputs]

@@ -25,6 +25,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def with_unit(name: str, unit: str) -> str:
+    is_told = not unit or f"[{unit}]" in name or f"({unit})" in name
+    return name if is_told else f"{name} [{unit}]"
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(float(value)).removesuffix(".0")

@@ -149,7 +149,7 @@ def test(arguments: list[str]) -> int:
         ["lint-imports"],
         ["pytest", "--numprocesses", "logical", *arguments],
     ]
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "PYTHONUTF8": "1"}
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     environment["PATH"] = os.pathsep.join([str(tool("python").parent), *os.get_exec_path()])
     failed = []
     for name, *options in checks:

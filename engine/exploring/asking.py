@@ -16,14 +16,21 @@ from engine.questions.fitted import Fitted
 from engine.questions.predictions import outside, points_of, predicting_at
 from engine.runs.selection import arrange
 from engine.runs.table import Column, Table
+from engine.settling import relabelled
 from engine.study import Study
 
 
 def only_asks_more(study: Study, analysis: Analysis) -> bool:
-    """Tell whether a study differs from an analysis's, but only in what is asked and measured."""
-    now, then = study.settings.in_force(), analysis.study.settings.in_force()
+    """Tell whether a study differs from an analysis's, but only in labels and in what is asked and measured."""
+    earlier, table = analysis.study, study.table
+    if is_relabelled := table is not earlier.table:
+        options = table.options.changed({"labels": earlier.table.options.labels})
+        if not table.raw or table.raw is not earlier.table.raw or options != earlier.table.options:
+            return False
+        earlier = relabelled(earlier, table)
+    now, then = study.settings.in_force(), earlier.settings.in_force()
     asked_alike = now.model_copy(update={"request": then.request, "questions": then.questions})
-    return study.table is analysis.study.table and asked_alike == then != now
+    return asked_alike == then and (then != now or is_relabelled)
 
 
 def event_in(analysis: Analysis, condition: str) -> Event:
@@ -34,8 +41,10 @@ def event_in(analysis: Analysis, condition: str) -> Event:
 
 def asking(study: Study, analysis: Analysis) -> Job[Analysis]:
     """Answer a study from the fits of an analysis with the same runs, model and seed."""
-    if study.settings.request != analysis.study.settings.request:
-        return (yield from analysing(study, analysis, longer=False))
+    if study.settings.request != analysis.study.settings.request or study.table is not analysis.study.table:
+        names = dict(zip(analysis.study.table.names, study.table.names, strict=True))
+        fits = {names.get(name, name): fit for name, fit in analysis.fits.items()}
+        return (yield from analysing(study, replace(analysis, fits=fits), longer=False))
     yield Progress("Reading the questions", 0.0)
     outputs = list(analysis.result.outputs)
     samples = [sample_of(analysis, output.name) for output in outputs]

@@ -24,8 +24,9 @@ class Variant(NamedTuple):
 
 def subset(sample: Sample, rows: Array) -> Sample:
     *inputs, output = (replace(column, values=column.values[rows]) for column in (*sample.inputs, sample.output))
-    points, proposed = np.unique(sample.points[rows], return_inverse=True)[1], sample.proposed
-    return Sample(tuple(inputs), output, points, proposed=None if proposed is None else proposed[rows])
+    proposed, weights = (None if each is None else each[rows] for each in (sample.proposed, sample.weights))
+    points = np.unique(sample.points[rows], return_inverse=True)[1]
+    return Sample(tuple(inputs), output, points, proposed=proposed, weights=weights)
 
 
 def constant_columns(sample: Sample) -> list[str]:

@@ -14,9 +14,10 @@ from engine.inputs.joint import Coupling, InputDistribution, within
 from engine.inputs.marginals import Marginal
 from engine.inputs.matching import could_give, matched, overreach
 from engine.inputs.observed import Observed
-from engine.inputs.recognition import Recognised, over_range, recognise
+from engine.inputs.recognition import Recognised, by_shares, over_range, recognise
 from engine.inputs.shares import Shares
 from engine.runs.sample import Sample
+from engine.runs.weights import is_faithful, weighted_values
 from engine.scaling import mid_ranks
 
 __all__ = ["InputDistribution", "declared_distribution", "input_distribution"]
@@ -88,12 +89,12 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
     posteriors = tuple(
         Recognised.exactly(matched(declared.marginals[name], everything.inputs[j]))
         if j in stated
-        else _law_of(sample, j)
+        else _law_of(everything.drawn, j)
         for j, name in enumerate(names)
     )
     laws, rows, notes = tuple(found.law for found in posteriors), design.distinct, []
-    if sample is not everything:
-        text = f"The {len(everything.y) - len(sample.y):,} proposed runs inform the model, not the inputs' laws."
+    if everything.proposed is not None:
+        text = f"The {everything.proposed.sum():,} proposed runs inform the model, not the inputs' laws."
         notes.append(note("proposed_runs", text))
     if len(rows) > (most := min(_MOST_POINTS, _MOST_VALUES // len(names))):
         rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
@@ -113,6 +114,7 @@ def input_distribution(sample: Sample, declared: Declared) -> InputDistribution:
     warnings = tuple(filter(None, [*doubts, _overruled(names, dependence, couplings)]))
     agreeing = [
         dependence.could_have(declared.correlation_matrix(names)),
+        everything.drawn.weights is None or is_faithful(everything.drawn.weights),
         *(could_give(laws[j], drawn[j]) for j in drawn),
     ]
     as_run = all(agreeing) and not warnings and design.kind not in ("one_at_a_time", "optimiser")
@@ -132,6 +134,12 @@ def _recognition(
 
 def _law_of(sample: Sample, j: int) -> Recognised:
     column, design = sample.inputs[j], sample.design
+    if sample.weights is not None and design.kind == "factorial":
+        return by_shares(column, sample.weights)
+    if sample.weights is not None:
+        points = sample.points if design.distinct.size < len(sample.y) else np.arange(len(sample.y))
+        values = column.values[np.unique(points, return_index=True)[1]]
+        return recognise(column, weighted_values(values, np.bincount(points, sample.weights)))
     if design.kind == "optimiser":
         return over_range(column, recognise(column, column.values[design.opening]).law.logarithmic)
     return recognise(column, design.drawn_values(j))

@@ -58,6 +58,15 @@ def over_range(column: Column, logarithmic: bool) -> Recognised:
     return Recognised.exactly(law)
 
 
+def by_shares(column: Column, weights: Array) -> Recognised:
+    """Make the law of an input of a grid, whose points have these weights."""
+    if column.kind == "category":
+        masses = np.bincount(column.values.astype(int), weights, len(column.levels))
+        return Recognised.exactly(Categorical(names=column.levels, probabilities=_shares(masses)))
+    levels, codes = np.unique(column.values, return_inverse=True)
+    return Recognised.exactly(Discrete(values=levels.tolist(), probabilities=_shares(np.bincount(codes, weights))))
+
+
 def _levels(counts: Array, build: Callable[[tuple[float, ...] | None], Marginal]) -> Recognised:
     """Recognise the probabilities of some levels from their counts.
 

@@ -16,9 +16,14 @@ from engine.measures.threshold import Capacity
 from engine.measures.verdicts import Evidence, explain, judge
 from engine.output import OutputResult
 from engine.runs.sample import Sample
+from engine.runs.table import Column
 from engine.wording import listed
 
 _LARGE = 0.05  # share of the variance in structure that was missed, from which the measures are in doubt
+
+
+def _label(column: Column) -> dict[str, Any]:
+    return {"name": column.name, "unit": column.unit, "description": column.description}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +71,13 @@ class Grounds:
             found["measures"] |= {"mi": mi.model_copy(update={"high": mi.high + self._setting_the_count[j]})}
         partners = evidence.partners if reason == "interaction" else ()
         why = {"reason": reason, "partners": partners, "note": reason and explain(reason, partners)}
-        return InputResult(name=self.sample.names[j], verdict=verdict, classical=self.classical[j], **why, **found)
+        label = _label(self.sample.inputs[j])
+        return InputResult(verdict=verdict, classical=self.classical[j], **label, **why, **found)
 
     def output_result(self, sample: Sample, **found: Any) -> OutputResult:
         """Put together an output's result, from the runs that a route used and what it `found`."""
         return OutputResult(
-            name=sample.output.name,
+            **_label(sample.output),
             runs_used=len(sample.y),
             runs_excluded=sample.runs_excluded,
             threshold_scale=self.capacity.scale,

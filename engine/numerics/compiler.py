@@ -9,13 +9,14 @@ import hashlib
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching
+from numba.core import caching, codegen, compiler
 
 from engine import __version__
 
@@ -28,12 +29,12 @@ _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    return cast(F, numba.njit(cache=True, fastmath=_SAFE_FAST_MATH, **_OPTIONS)(function))
+    return _cached(function, _SAFE_FAST_MATH)
 
 
 def exact_kernel(function: F) -> F:
     """A `kernel` whose arithmetic rounds exactly as NumPy's does."""
-    return cast(F, numba.njit(cache=True, fastmath=False, **_OPTIONS)(function))
+    return _cached(function, False)
 
 
 def step(function: F) -> F:
@@ -44,6 +45,48 @@ def step(function: F) -> F:
 def exact_step(function: F) -> F:
     """A `step` whose arithmetic is never reordered."""
     return cast(F, numba.njit(forceinline=True, fastmath={"contract"}, **_INNER)(function))
+
+
+def _cached(function: F, fastmath: set[str] | bool) -> F:
+    dispatcher: Any = numba.njit(fastmath=fastmath, pipeline_class=_Compiler, **_OPTIONS)(function)
+    dispatcher._cache = _ForgivingCache(function)
+    return cast(F, dispatcher)
+
+
+class _PrivateLibrary(codegen.JITCodeLibrary):
+    """Machine code that calls only its own copies of other functions.
+
+    Otherwise a call goes to whichever copy was loaded first. The copies are optimised apart and round differently,
+    so the numbers would depend on what the process had compiled before.
+    """
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name.startswith("_ZN") and function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class _Compiler(compiler.Compiler):
+    def __init__(self, typing_context: Any, target_context: Any, _: Any, *rest: Any) -> None:
+        (library := _PrivateLibrary(target_context.codegen(), "kernel")).enable_object_caching()
+        super().__init__(typing_context, target_context, library, *rest)
+
+
+class _ForgivingCache(caching.FunctionCache):
+    """A damaged entry is compiled again, and one that cannot be written is done without."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
 
 
 @cache

@@ -16,7 +16,7 @@ from engine.runs.table import Column, Table
 
 
 def design_at(analysis: Analysis, sample: Sample, x: Array, rng: np.random.Generator) -> Table:
-    """The columns run, seed, the simulator's settings in the table's order, and the mark of proposed runs."""
+    """The columns run, seed, the simulator's settings as its files name them, and the mark of proposed runs."""
     table, count = analysis.study.table, len(x)
     columns = {c.name: replace(c, values=values, role="input") for c, values in zip(sample.inputs, x.T, strict=True)}
     taken = {"run", "seed", *columns, *analysis.fits}
@@ -31,7 +31,9 @@ def design_at(analysis: Analysis, sample: Sample, x: Array, rng: np.random.Gener
                 columns[column.name] = replace(column, values=np.full(count, usable[0]))
     ids = {"run": table.runs + np.arange(1.0, count + 1), "seed": 1.0 + rng.choice(2**31 - 1, count, replace=False)}
     numbering = [Column(name, values, "id") for name, values in ids.items() if name not in columns]
-    return Table((*numbering, *(columns[name] for name in table.names if name in columns), mark(np.ones(count))))
+    settings = (columns[name] for name in table.names if name in columns)
+    headed = (replace(column, name=column.heading or column.name, heading="") for column in settings)
+    return Table((*numbering, *headed, mark(np.ones(count))))
 
 
 def _drawn_given(

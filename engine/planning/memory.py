@@ -47,7 +47,8 @@ def marking(table: Table, proposals: Sequence[Proposal]) -> Job[Table]:
     matching = np.any([marked, *(proposal.matches(rows) for proposal in proposals)], axis=0)
     found = marked.copy()
     for source in raw.sources:
-        part = slice(source.rows_before, source.rows_before + source.rows)
+        later = (each.rows_before for each in raw.sources if each.rows_before > source.rows_before)
+        part = slice(source.rows_before, next(later, None))
         if source.appended and matching[part].mean() >= _LEAST_SHARE:
             found[part] = matching[part]
     if np.array_equal(found, marked):

@@ -26,7 +26,7 @@ def points_of(table: Table, fitted: Fitted) -> Array:
     columns = []
     for wanted in fitted.sample.inputs:
         try:
-            column = table[wanted.name]
+            column = table[wanted.heading if wanted.heading in table else wanted.name]
         except InputError as error:
             needed = listed(fitted.sample.names, 30)
             raise InputError(f"The points lack the input {quoted(wanted.name)}. They need {needed}.") from error

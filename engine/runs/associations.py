@@ -14,7 +14,7 @@ from engine.scaling import mid_ranks
 
 MOST_ROWS = 1000
 FEWEST_ROWS = 15
-_DEGREE = 3
+_DEGREE, _TREND_ROWS = 3, 20_000
 _SIGNIFICANT = 21.0  # chi-squared on three degrees of freedom, p = 1e-4
 
 
@@ -132,6 +132,9 @@ class Associations:
         products = [unit_length(a.rank * b.rank) for a, b in combinations(leading, 2)]
         rest = [p.linear for p in chosen[8:]]
         designs = [[p.linear for p in chosen], [p.logarithm for p in chosen], smooth + rest, smooth + products + rest]
+        designs.append(
+            [form for p in leading for form in p.curves.T] + [p.rank for p in chosen[8:]]
+        )  # if some are wild
         return max(_held_out_fit(np.column_stack(design[:room]), targets) for design in designs)
 
     def is_linear(self, j: int, predictors: list[int]) -> Array | None:
@@ -150,10 +153,32 @@ def _held_out_fit(features: Array, targets: Array) -> float:
 
 def follows_trend(output: Array, steps: Array) -> bool:
     """Whether the output's mean rank at each step changes smoothly from step to step."""
-    rows = subsample(len(steps), 20_000)
-    _, position, counts = np.unique(steps[rows], return_inverse=True, return_counts=True)
-    means = unit_length(np.bincount(position, ranks(output[rows])) / counts)
+    rows = subsample(len(steps), _TREND_ROWS)
+    count, smooth, serial = _trend(ranks(output[rows]), steps[rows])
+    return count * smooth > min(14, 0.8 * count) or serial * np.sqrt(count) > 3.5
+
+
+def varies_along(output: Array, steps: Array, partners: Sequence[Array]) -> bool:
+    """Whether the output's mean, its spread or its slope on one of the `partners` changes smoothly along the steps."""
+    rows = subsample(len(steps), _TREND_ROWS)
+    own = ranks(output[rows])
+    trends = (_trend(each, steps[rows]) for each in (abs(own), *(own * ranks(other[rows]) for other in partners)))
+    return follows_trend(output, steps) or any(count * smooth > _SIGNIFICANT + 4 for count, smooth, _ in trends)
+
+
+def _trend(values: Array, steps: Array) -> tuple[int, float, float]:
+    """Count the steps. Of the means at each, give the share that a cubic explains, and the serial correlation."""
+    _, position, counts = np.unique(steps, return_inverse=True, return_counts=True)
+    means = unit_length(np.bincount(position, values) / counts)
     along = np.linspace(-1, 1, len(means))[:, None] ** np.arange(1, _DEGREE + 1)
-    smooth = float(np.sum((_orthonormal(along).T @ means) ** 2))
-    serial = float(means[1:] @ means[:-1])
-    return len(means) * smooth > min(14, 0.8 * len(means)) or serial * np.sqrt(len(means)) > 3.5
+    return len(means), float(np.sum((_orthonormal(along).T @ means) ** 2)), float(means[1:] @ means[:-1])
+
+
+def differs_by_level(output: Array, levels: Array) -> bool:
+    """Whether the output surely differs between a column's levels, by the Kruskal–Wallis test."""
+    from scipy.special import chdtrc
+
+    rows = subsample(len(levels), _TREND_ROWS)
+    _, position, counts = np.unique(levels[rows], return_inverse=True, return_counts=True)
+    statistic = len(rows) * np.sum(np.bincount(position, unit_length(ranks(output[rows]))) ** 2 / counts)
+    return bool(chdtrc(len(counts) - 1, statistic) < 1e-4)

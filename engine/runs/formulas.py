@@ -158,10 +158,27 @@ def meeting(condition: str, table: Table) -> Array:
     return values == 1
 
 
-def _with_plain_names(formula: str, table: Table) -> tuple[str, dict[str, Column]]:
-    """Put an identifier in place of each column's name, however odd that is."""
-    present = [name for name in table.names if name in formula and name not in _WORDS and re.search(r"[^\W\d]", name)]
+def with_names(formula: str, table: Table, name_of: Callable[[str], str]) -> str:
+    """Write a formula with other names for the table's columns."""
+
+    def substitute(match: re.Match[str]) -> str:
+        if match.lastgroup is None or (name := name_of(match[match.lastgroup])) == match[match.lastgroup]:
+            return match[0]
+        return name if name.isidentifier() and name not in _WORDS else f"`{name}`"
+
+    return re.sub(_tokens(formula, table), substitute, formula)
+
+
+def _tokens(formula: str, table: Table) -> str:
+    """Make a pattern for the columns' names, however odd they are, and for texts and unusual operators."""
+    known = (name for column in table.columns for name in (column.name, column.heading) if name and name in formula)
+    present = [name for name in known if name not in _WORDS and re.search(r"[^\W\d]", name)]
     names = "|".join(map(re.escape, sorted(present, key=len, reverse=True))) or "(?!)"
+    return rf"""`(?P<marked>[^`]+)`|(?<![\w.])(?P<bare>{names})(?![\w.(])|'[^']*'|"[^"]*"|[\^−×]"""
+
+
+def _with_plain_names(formula: str, table: Table) -> tuple[str, dict[str, Column]]:
+    """Put an identifier in place of each column's name."""
     columns: dict[str, Column] = {}
 
     def substitute(match: re.Match[str]) -> str:
@@ -171,5 +188,4 @@ def _with_plain_names(formula: str, table: Table) -> tuple[str, dict[str, Column
         columns[key] = table[match[match.lastgroup]]
         return f" {key} "
 
-    pattern = rf"""`(?P<marked>[^`]+)`|(?<![\w.])(?P<bare>{names})(?![\w.(])|'[^']*'|"[^"]*"|[\^−×]"""
-    return re.sub(pattern, substitute, formula), columns
+    return re.sub(_tokens(formula, table), substitute, formula), columns

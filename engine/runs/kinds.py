@@ -44,11 +44,33 @@ def category(name: str, codes: Array, labels: Sequence[str]) -> Column:
 
 
 def recoded(column: Column, levels: tuple[str, ...]) -> Column:
-    """A complete column in another coding of its categories. One that is not among the `levels` is missing."""
+    """A column in another coding of its categories. One that is not among the `levels` is missing."""
     if column.levels == levels:
         return column
-    codes = np.array([levels.index(level) if level in levels else np.nan for level in column.levels], float)
-    return replace(column, values=codes[column.values.astype(int)], levels=levels)
+    codes = np.array([levels.index(level) if level in levels else np.nan for level in (*column.levels, None)], float)
+    return replace(column, values=codes[np.nan_to_num(column.values, nan=-1).astype(int)], levels=levels)
+
+
+def in_one_coding(first: Column, second: Column) -> tuple[Column, Column]:
+    """Two columns with the same levels, if either has any."""
+    if first.levels == second.levels:
+        return first, second
+    first, second = with_kind(first, "category"), with_kind(second, "category")
+    both = category("", np.append(first.values, second.values + len(first.levels)), first.levels + second.levels)
+    values = np.split(both.values, [len(first.values)])
+    return replace(first, values=values[0], levels=both.levels), replace(second, values=values[1], levels=both.levels)
+
+
+def is_only_rounding(values: Array) -> bool:
+    """Whether values differ only in the last digits of a double, or flicker in those of a single."""
+    for part in (values[:100], values):
+        finite = part[np.isfinite(part)] / 2
+        if np.ptp(finite if len(finite) else 0) > 1e-6 * abs(finite).max(initial=0):
+            return False
+    are_counts = np.all(2 * finite == np.round(2 * finite)) and abs(finite).max(initial=0) < 2**52
+    if are_counts or not np.ptp(finite):
+        return False
+    return bool(np.ptp(finite) <= 1e-13 * abs(finite).max()) or few_levels(finite, 8) is not None
 
 
 def with_kind(column: Column, kind: Kind | None = None) -> Column:

@@ -18,6 +18,8 @@ class Limit(NamedTuple):
             )
 
 
+FEWEST_RUNS = 20
+
 BYTES = Limit(2**30, "bytes (1 GB), unpacked size included", "Keep fewer runs or columns.")
 ROWS = Limit(1_000_000, "rows", "Keep fewer runs or time steps.")
 INPUTS = Limit(500, "inputs", "Name the inputs.", ("input",))
@@ -26,5 +28,5 @@ COLUMNS = Limit(6_000, "columns, which leaves room for 500 inputs and 5,000 outp
 LINE = Limit(2**22, "characters in a line", "Check that it is a table with one run per line.")
 SHEET_CELLS = Limit(BYTES.most // 32, "cells in a sheet", "Delete stray cells far from the table, or save it as CSV.")
 SERIES_CELLS = Limit(
-    BYTES.most // 8, "values (1 GB)", "Record every run at the same steps, or keep the last only.", ("steps",)
+    BYTES.most // 8, "values (1 GB)", "Keep fewer values for each run, or record all at the same steps.", ("steps",)
 )

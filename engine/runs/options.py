@@ -2,13 +2,23 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from engine.record import Record
 
-Role = Literal["input", "output", "id", "constant", "ignored"]
+Role = Literal["input", "output", "weight", "id", "constant", "ignored"]
 Kind = Literal["continuous", "discrete", "category"]
 Reduction = Literal["last", "mean", "maximum", "series"]
+
+
+class Label(Record):
+    """What to call a column, in place of what its file says. Empty texts change nothing."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    name: str = Field("", max_length=200)
+    unit: str = Field("", max_length=50)
+    description: str = Field("", max_length=1000)
 
 
 class ImportOptions(Record):
@@ -26,6 +36,10 @@ class ImportOptions(Record):
         The name of a workbook's sheet.
     roles, kinds
         By column name, in place of those proposed.
+    labels
+        By column name, a name, a unit and a description for results, charts and reports.
+    as_is
+        Whether to do without gathering long format and agents, filling conditional inputs, and evening out rounding.
     steps
         What to keep of a run that has a row per time step.
     run_column, step_column
@@ -42,6 +56,8 @@ class ImportOptions(Record):
 
     roles: dict[str, Role] = Field(default_factory=dict)
     kinds: dict[str, Kind] = Field(default_factory=dict)
+    labels: dict[str, Label] = Field(default_factory=dict)
+    as_is: bool = False
     steps: Reduction = "last"  # what to keep of a run that has a row per time step
     run_column: str | None = None  # with `step_column`, declares that there is a row per run and step
     step_column: str | None = None

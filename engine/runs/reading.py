@@ -11,13 +11,19 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.jobs import Job, finish
-from engine.runs.combining import append, join
+from engine.runs.files.exporters import with_declared_roles
+from engine.runs.files.labels import MOST_SPELLINGS
 from engine.runs.files.opening import read_file
+from engine.runs.files.spelling import is_number
+from engine.runs.files.times import DATE_UNIT, DURATION_UNIT
 from engine.runs.interpretation import interpret, interpreting, raw_of
 from engine.runs.kinds import category
+from engine.runs.labelling import by_heading, renamed
 from engine.runs.limits import COLUMNS, ROWS
 from engine.runs.options import ImportOptions
 from engine.runs.proposed import MARK, is_proposed
+from engine.runs.rows.appending import append
+from engine.runs.rows.joining import join
 from engine.runs.table import Column, Raw, Source, Table
 from engine.runs.writing import csv_text, write_csv
 from engine.wording import counted, quoted
@@ -43,7 +49,7 @@ def read_runs(paths: Paths, options: ImportOptions = AUTOMATIC) -> Table:
     Parameters
     ----------
     paths
-        Delimited text files or workbooks.
+        Text tables, workbooks, or Parquet, NumPy, MATLAB, HDF5 or JSON files.
     options
         Whatever is not to be worked out from the files.
 
@@ -93,7 +99,8 @@ def appending_runs(table: Table, paths: Paths, options: ImportOptions | None = N
     if len(files) % at_a_time:
         at_a_time = 1
     for start in range(0, len(files), at_a_time):
-        raw = append(raw, (yield from _joined(files[start : start + at_a_time], options)), _unused(table))
+        more = yield from _joined(files[start : start + at_a_time], _with_categories(options, raw.columns))
+        raw = append(raw, _as_headed(more, options), _unused(table))
     return (yield from _extended(table, raw, options))
 
 
@@ -116,12 +123,30 @@ def appending_table(table: Table, more: Table, name: str = "More runs") -> Job[T
     """
     digest = hashlib.sha256(b"".join(column.values.tobytes() for column in more.columns)).hexdigest()
     addition = Raw(more.columns, (Source(name=name, sha256=digest, rows=more.runs),), more.diagnostics)
-    return (yield from _extended(table, append(raw_of(table), addition, _unused(table)), table.options))
+    return (
+        yield from _extended(
+            table, append(raw_of(table), _as_headed(addition, table.options), _unused(table)), table.options
+        )
+    )
 
 
 def _unused(table: Table) -> set[str]:
     """The columns that further runs can do without. Rows per time step need theirs."""
-    return set() if table.step_column else {c.name for c in table.columns if c.role not in ("input", "output")}
+    unused = (column for column in table.columns if column.role not in ("input", "output"))
+    return set() if table.step_column else {column.heading or column.name for column in unused}
+
+
+def _with_categories(options: ImportOptions, known: Sequence[Column]) -> ImportOptions:
+    """Have labels read as they are written, even in a file whose own all look like numbers."""
+    labels = [column for column in known if any(map(is_number, column.levels)) and len(column.levels) <= MOST_SPELLINGS]
+    names = [name for column in labels for name in (column.name, column.heading) if name]
+    return options.changed({"kinds": options.kinds | dict.fromkeys(names, "category")})
+
+
+def _as_headed(more: Raw, options: ImportOptions) -> Raw:
+    """Give columns their headings back, where they come under the names that the user gave them."""
+    headings = {label.name: heading for heading, label in options.labels.items() if label.name}
+    return replace(more, columns=tuple(replace(c, name=renamed(c.name, headings)) for c in more.columns))
 
 
 def _extended(table: Table, raw: Raw, options: ImportOptions) -> Job[Table]:
@@ -163,15 +188,18 @@ def table_from(data: Any, outputs: Sequence[str] = ()) -> Table:
     """
     columns = _columns(data)
     names = [Table(columns)[name].name for name in ([outputs] if isinstance(outputs, str) else outputs)]
-    return interpret(Raw(columns), ImportOptions(roles=dict.fromkeys(names, "output")))
+    return interpret(with_declared_roles(Raw(columns)), ImportOptions(roles=dict.fromkeys(names, "output")))
 
 
-def read_points(points: Any) -> Table:
-    """Read a table of inputs, from a file or from memory, with no guess at roles, time steps or failures."""
+def read_points(points: Any, like: Sequence[Column] = ()) -> Table:
+    """Read a table of inputs, from a file or from memory, with no guess at roles, time steps or failures.
+
+    The categories among the columns that it is `like` are read as such.
+    """
     if isinstance(points, Table):
         return points
     if isinstance(points, str | PathLike):
-        return Table(finish(read_file(Path(points), AUTOMATIC)).columns)
+        return Table(finish(read_file(Path(points), _with_categories(AUTOMATIC, like))).columns)
     return Table(_columns(points))
 
 
@@ -184,7 +212,7 @@ def _listed(paths: Paths) -> list[Path]:
 def _joined(paths: list[Path], options: ImportOptions) -> Job[Raw]:
     parts = []
     for path in paths:
-        parts.append((yield from read_file(path, options)))
+        parts.append((yield from read_file(path, by_heading(options))))
     return join(parts)
 
 
@@ -213,7 +241,12 @@ def _column(name: str, data: Any) -> Column:
         return Column(name, np.ma.filled(np.ma.array(data if np.ma.isMA(data) else values, float, copy=True), np.nan))
     import pandas as pd
 
-    codes, labels = pd.factorize(pd.Series(data))
+    if (series := pd.Series(data)).dtype.kind == "m":
+        return Column(name, series.dt.total_seconds().to_numpy(float), unit=DURATION_UNIT)
+    if series.dtype.kind == "M":
+        days = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+        return Column(name, days.to_numpy(float), unit=DATE_UNIT)
+    codes, labels = pd.factorize(series)
     column = category(name, np.where(codes < 0, np.nan, codes), [str(label).strip() for label in labels])
     if str(labels.dtype) != "category" and all(
         isinstance(label, int | float | np.number | np.bool_) for label in labels

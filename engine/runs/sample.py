@@ -12,6 +12,7 @@ from engine.designs.points import Points
 from engine.diagnostics import Diagnostic, texts
 from engine.estimates import Exclusion
 from engine.runs.table import Column
+from engine.runs.weights import thinned
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Sample:
     time: float | None = None  # the output's place in a time series
     series: str | None = None  # the name of that series
     proposed: Array | None = None  # whether each run was placed by a model, and not drawn as the others were
+    weights: Array | None = None  # how much of the input distribution each run stands for
 
     @cached_property
     def x(self) -> Array:
@@ -41,9 +43,16 @@ class Sample:
         return Design(Points(self.x, self.points), categories, self.numbers, is_sorted(self.y))
 
     @cached_property
-    def representative(self) -> "Sample":
-        """The runs that follow the input distribution: all but the proposed ones."""
+    def drawn(self) -> "Sample":
+        """The runs that tell of the input distribution: all but the proposed ones."""
         return self if self.proposed is None else self.keeping(~self.proposed, "proposed, so of use to a model only")
+
+    @cached_property
+    def representative(self) -> "Sample":
+        """Runs that follow the input distribution: those that were drawn, thinned out by any weights."""
+        if (drawn := self.drawn).weights is None:
+            return drawn
+        return replace(drawn.keeping(thinned(drawn.weights, drawn.design.units), "thinned out by weight"), weights=None)
 
     def with_output(self, output: Column) -> "Sample":
         """Make the sample of another output at the same runs."""
@@ -54,7 +63,12 @@ class Sample:
         *inputs, output = (replace(column, values=column.values[kept]) for column in (*self.inputs, self.output))
         points = np.unique(self.points[kept], return_inverse=True)[1]
         exclusions = (*self.exclusions, Exclusion(reason=reason, runs=self.numbers[~kept].tolist()))
-        return replace(self, inputs=tuple(inputs), output=output, points=points, exclusions=exclusions, proposed=None)
+        marks = {
+            "exclusions": exclusions,
+            "proposed": None,
+            "weights": None if self.weights is None else self.weights[kept],
+        }
+        return replace(self, inputs=tuple(inputs), output=output, points=points, **marks)  # type: ignore[arg-type]
 
     @property
     def numbers(self) -> Array:

@@ -14,15 +14,18 @@ from engine.errors import InputError
 from engine.estimates import Exclusion
 from engine.runs.associations import subsample
 from engine.runs.failures import exclusion, failure_warning
+from engine.runs.gaps import filled
 from engine.runs.kinds import is_constant
+from engine.runs.limits import FEWEST_RUNS
 from engine.runs.proposed import is_proposed
 from engine.runs.relations import relation_warnings
+from engine.runs.rows.groups import alike
+from engine.runs.rows.steps import series_of
 from engine.runs.sample import Sample, sharing
-from engine.runs.steps import series_of
 from engine.runs.table import Column, Table
+from engine.runs.weights import weights_in, weights_told
 from engine.wording import counted, listed, number_text, numbered, quoted
 
-FEWEST_RUNS = 20
 _ENOUGH_POINTS = 20  # however many inputs there are
 _ONLY_PROPOSED = warning(
     "only_proposed",
@@ -48,15 +51,22 @@ class Screen:
     """A maker of one sample after another from the same inputs and filters."""
 
     def __init__(self, table: Table, inputs: Sequence[Column], filters: dict[str, Array]) -> None:
-        self.table, self.inputs = table, inputs
+        self.table = table
+        self.inputs, self._on_gaps = (list(inputs), []) if table.options.as_is else filled(inputs)
         self.eligible = np.ones(table.runs, bool)
         self.exclusions: list[Exclusion] = []
         self._usable: dict[bytes, _Usable] = {}
         self._sorted = any(is_sorted(column.values) for column in table.with_role("output"))
         for formula, holds in filters.items():
             self._require(f"outside the filter {formula}", holds)
-        for column in inputs:
+        for column in self.inputs:
             self._require(f"no finite value of the input {column.name}", np.isfinite(column.values))
+        self._weighing = next(iter(table.with_role("weight")), None)
+        if len(table.with_role("weight")) > 1:
+            names = listed([column.name for column in table.with_role("weight")])
+            raise InputError(f"Only one of {names} can weigh the runs. Ignore the others.", "ignore")
+        if self._weighing:
+            self._require("no finite weight", np.isfinite(weights_in(self._weighing)) | is_proposed(table))
 
     def sample(self, output: Column) -> Sample:
         keep = self.eligible & np.isfinite(output.values)
@@ -75,7 +85,7 @@ class Screen:
         if (key := np.packbits(keep).tobytes()) not in self._usable:
             self._usable[key] = self._inputs_of(keep, output.name)
         usable = self._usable[key]
-        warnings = (*usable.warnings, *_wild_warning(output, keep))
+        warnings = (*self._on_gaps, *usable.warnings, *_wild_warning(output, keep))
         series, time = series_of(output.name) or (None, None)
         proposed = is_proposed(self.table)[keep]
         apart = FEWEST_RUNS <= np.sum(~proposed) < runs
@@ -83,7 +93,11 @@ class Screen:
             warnings += (_ONLY_PROPOSED,)
         marks = proposed if apart else None
         points = usable.design.points.labels
-        sample = Sample(usable.inputs, output, points, usable.exclusions, warnings, time, series, marks)
+        weights = np.nan_to_num(weights_in(_kept(self._weighing, keep))) if self._weighing else None
+        sample = Sample(usable.inputs, output, points, usable.exclusions, warnings, time, series, marks, weights)
+        if self._weighing and (drawn := sharing(sample, usable.design).drawn).weights is not None:
+            told = weights_told(self._weighing.name, drawn.weights, len(sample.representative.y))
+            sample = replace(sample, diagnostics=(told, *warnings))
         return sharing(sample, usable.design)
 
     def _require(self, reason: str, holds: Array) -> None:
@@ -94,7 +108,8 @@ class Screen:
     def _inputs_of(self, keep: Array, output: str) -> _Usable:
         kept = [_kept(column, keep) for column in self.inputs]
         inputs = tuple(column for column in kept if not is_constant(column.values))
-        points = _design_points(inputs) if inputs else np.zeros(1, int)
+        ordered = sorted(inputs, key=lambda column: column.kind != "continuous")  # those tell the points apart soonest
+        points = alike([column.values for column in ordered]) if inputs else np.zeros(1, int)
         needed = min(max(2, len(inputs) + 1), _ENOUGH_POINTS)
         if points.max() + 1 < needed:
             raise InputError(
@@ -140,19 +155,6 @@ def _numeric(output: Column) -> Column:
             f"Analyse one at a time, with a derived output such as `{output.name}` == {quoted(output.levels[0])}."
         )
     return replace(output, kind="discrete") if 0 < len(output.levels) <= 2 else output
-
-
-def _design_points(inputs: Sequence[Column]) -> Array:
-    """Number each run's design point, in order of first appearance."""
-    points = np.zeros(len(inputs[0].values), int)
-    for column in sorted(inputs, key=lambda column: column.kind != "continuous"):
-        levels, codes = np.unique(column.values, return_inverse=True)
-        if len(levels) == len(points):
-            return np.arange(len(points))
-        _, first, points = np.unique(points * len(levels) + codes, return_index=True, return_inverse=True)
-        if len(first) == len(points):
-            break
-    return np.argsort(np.argsort(first))[points]
 
 
 def _wild_warning(output: Column, keep: Array) -> list[Diagnostic]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.diagnostics import warning
+from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
 from engine.jobs import Job, Progress, finish
 from engine.record import Record
@@ -12,10 +12,11 @@ from engine.runs.formulas import evaluate, meeting
 from engine.runs.interpretation import interpreting
 from engine.runs.kinds import with_kind
 from engine.runs.limits import INPUTS, OUTPUTS
-from engine.runs.options import Role
+from engine.runs.options import Label, Role
+from engine.runs.roles.main_output import LAST, guess_told
+from engine.runs.rows.steps import series_of
 from engine.runs.sample import Sample, sharing
 from engine.runs.screening import Screen
-from engine.runs.steps import series_of
 from engine.runs.table import Column, Table
 from engine.wording import counted, listed, quoted
 
@@ -93,10 +94,16 @@ def selecting(table: Table, selection: Selection) -> Job[list[Sample]]:
             raise skipped[_named(table, [name])[-1].name]
     if not samples:
         raise skipped[outputs[-1].name]
+    if not selection.outputs:
+        samples = [_told(sample, *guess_told(sample.output)) for sample in samples]
     if skipped:
         told = warning("skipped_outputs", f"Skipped {listed(skipped)}: constant, or with too few usable runs.")
-        samples[0] = sharing(replace(samples[0], diagnostics=(*samples[0].diagnostics, told)), samples[0].design)
+        samples[0] = _told(samples[0], told)
     return samples
+
+
+def _told(sample: Sample, *more: Diagnostic) -> Sample:
+    return sharing(replace(sample, diagnostics=(*sample.diagnostics, *more)), sample.design) if more else sample
 
 
 def arrange(table: Table, selection: Selection) -> Table:
@@ -123,7 +130,9 @@ def _arranging(table: Table, selection: Selection) -> Job[Table]:
         if derived.name in table or not derived.name.strip():
             raise InputError(f"A derived output cannot be named {quoted(derived.name)}. Give it a name of its own.")
         column = Column(derived.name, evaluate(derived.expression, table), "output", reason=f"= {derived.expression}")
-        table = replace(table, columns=(*table.columns, with_kind(column)))
+        label = table.options.labels.get(derived.name, Label())
+        column = replace(with_kind(column), unit=label.unit, description=label.description)
+        table = replace(table, columns=(*table.columns, column))
     return table
 
 
@@ -151,9 +160,10 @@ def _inputs(table: Table, selection: Selection, outputs: list[Column]) -> list[C
         cause = f"; {listed(constant)} never change{'s' * (len(constant) == 1)}" if constant else ""
         raise InputError(f"No column looks like an output that varies{cause}. Name one.", "output")
     if not named and (unclear := [column for column in table.columns if column.unclear]):
+        is_main = unclear[0].reason.startswith(LAST)
         raise InputError(
             f"It is unclear whether {quoted(unclear[0].name)} is an input or an output: {unclear[0].reason}. "
-            "Name the inputs, or choose its role.",
+            f"Name the {'output' if is_main else 'inputs'}, or choose its role.",
             "input",
             "output",
             "ignore",

@@ -1,5 +1,7 @@
 """A table as a record and plain arrays, for the project file."""
 
+import hashlib
+
 import numpy as np
 
 from engine.arrays import Array, Arrays
@@ -23,6 +25,8 @@ class StoredColumn(Record):
     reason: str
     unclear: bool
     source: int = 0
+    description: str = ""
+    heading: str = ""
 
 
 class StoredTable(Record):
@@ -58,6 +62,15 @@ def store(table: Table) -> tuple[StoredTable, Arrays]:
         raw_diagnostics=raw.diagnostics,
     )
     return record, arrays
+
+
+def digest(table: Table) -> str:
+    """A hash that is equal for tables that would be stored alike."""
+    record, arrays = store(table)
+    found = hashlib.sha256(record.model_dump_json().encode())
+    for values in arrays.values():
+        found.update(np.ascontiguousarray(values).data)
+    return found.hexdigest()
 
 
 def restore(record: StoredTable, arrays: Arrays) -> Table:

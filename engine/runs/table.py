@@ -15,7 +15,9 @@ from engine.estimates import Exclusion
 from engine.record import Record
 from engine.runs.options import ImportOptions, Kind, Role
 
-__all__ = ["Column", "Kind", "Raw", "Role", "Source", "Table"]
+__all__ = ["PASTED", "Column", "Kind", "Raw", "Role", "Source", "Table"]
+
+PASTED = "Pasted table"  # the source of runs from the clipboard
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +29,15 @@ class Column:
     values
         One per run, as float64 with NaN for missing. A category's values index its `levels`.
     role, reason
-        "input", "output", "id", "constant" or "ignored", and why.
+        "input", "output", "weight", "id", "constant" or "ignored", and why.
     kind
         "continuous", "discrete" or "category".
     unclear
         Whether the role is a guess that the user must confirm.
     source
         Which of the joined files it came from.
+    heading
+        Its name in that file, if the user gave it another.
     """
 
     name: str
@@ -45,6 +49,8 @@ class Column:
     reason: str = ""  # why it has this role
     unclear: bool = False  # the role is a guess that the user must confirm
     source: int = 0  # which of the joined files it came from
+    description: str = ""
+    heading: str = ""
 
 
 class Source(Record):
@@ -53,6 +59,7 @@ class Source(Record):
     name: str
     sha256: str
     exporter: str = ""
+    format: str = ""  # if it is neither text nor a workbook
     encoding: str = ""
     separator: str = ""  # " " stands for any run of spaces
     decimal: str = ""
@@ -60,6 +67,7 @@ class Source(Record):
     sheet: str = ""
     sheets: tuple[str, ...] = ()
     rows: int = 0
+    key: str = ""  # the columns by which it was joined to the files before it
     first_lines: tuple[str, ...] = ()
     appended: bool = False
     rows_before: int = 0  # in the table that it was appended to
@@ -134,6 +142,8 @@ class Table:
         """Find a column by its name or, where only one fits, by that name in another case or without its unit."""
         if name in self:
             return self._by_name[name]
+        if fitting := [column for column in self.columns if column.heading == name != ""]:
+            return fitting[0]
         if len(fitting := [column for column in self.columns if _plain(name) in _aliases(column)]) == 1:
             return fitting[0]
         nearest = get_close_matches(name, self.names) or self.names[:12]

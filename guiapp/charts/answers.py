@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.answers import ChanceCurve, Decision, Distribution, ScenarioResult
-from engine.estimates import Checks, InputResult
+from engine.estimates import InputResult
 from engine.output import OutputResult
 from engine.questions.band import wants_log_axis
+from engine.wording import with_unit
 from guiapp.charts.chart import Axis, Band, Bars, Chart, Histogram, Intervals, Layer, Line, Panels, Points
 from guiapp.charts.colours import Colour
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import only_some
-from guiapp.findings.order import sort_key
+from guiapp.findings.order import meanings, sort_key
 
 _SHARES = {"first_order": "Alone", "sobol_total": "In all", "shapley": "Fair share (Shapley)"}
 
@@ -40,7 +41,8 @@ def distribution_panels(output: OutputResult) -> Panels:
     found = output.distribution
     assert found
     x, observed, name = np.array(found.cumulative.x), np.array(found.observed), "Estimate"
-    axis, runs = Axis(output.name, found.logarithmic, found.labels), {"colour": "muted", "name": "Runs", "opacity": 0.5}
+    axis = Axis(with_unit(output.name, output.unit), found.logarithmic, found.labels)
+    runs = {"colour": "muted", "name": "Runs", "opacity": 0.5}
     if found.discrete:
         own: Layer = Bars(x, np.diff(observed, prepend=0), 0.6 * np.diff(x).min(), **runs)  # type: ignore[arg-type]
     else:
@@ -53,7 +55,8 @@ def distribution_panels(output: OutputResult) -> Panels:
             "", axis, Axis("Chance of at most this"), [steps, *banded(found.cumulative, name, discrete=found.discrete)]
         ),
     )
-    return Panels(f"The distribution of {output.name}", charts, 2, "Bands and whiskers are 95% intervals.")
+    caption = "Bands and whiskers are 95% intervals." + meanings(output)
+    return Panels(f"The distribution of {output.name}", charts, 2, caption)
 
 
 def _widths(found: Distribution) -> np.ndarray:
@@ -69,7 +72,9 @@ def _density(found: Distribution) -> ChanceCurve:
     return ChanceCurve(x=middles.tolist(), low=low, median=median, high=high)
 
 
-def predicted_chart(name: str, checks: Checks) -> Chart:
+def predicted_chart(output: OutputResult) -> Chart:
+    name, checks = with_unit(output.name, output.unit), output.checks
+    assert checks
     both = np.array([checks.predicted, checks.observed])
     ends, log = [both.min(), both.max()], wants_log_axis(both.ravel())
     layers = (
@@ -125,7 +130,8 @@ def scenario_chart(scenario: ScenarioResult, output: OutputResult) -> Chart:
     assert output.distribution
     cases = (output.distribution, "At present", "muted"), (scenario.distribution, scenario.name, "main")
     layers = [each for own, name, colour in cases for each in banded(own.cumulative, name, colour, own.discrete)]  # type: ignore[arg-type]
-    axis = Axis(output.name, output.distribution.logarithmic and scenario.distribution.cumulative.x[0] > 0)
+    log = output.distribution.logarithmic and scenario.distribution.cumulative.x[0] > 0
+    axis = Axis(with_unit(output.name, output.unit), log)
     caption = "Bands are 95% intervals. The two err together, so their difference is better known than either."
     return Chart(f"What if: {scenario.name}", axis, Axis("Chance of at most this"), layers, caption)
 

@@ -9,6 +9,7 @@ from engine.estimates import Estimate
 from engine.runs.associations import subsample
 from engine.runs.sample import Sample
 from engine.runs.table import Column
+from engine.wording import with_unit
 from guiapp.charts.chart import Axis, Bars, Chart, Histogram, Layer, Panels, Points
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import only_some
@@ -26,8 +27,7 @@ def axis_of(column: Column) -> Axis:
     values = column.values[some_rows(len(column.values))]
     values = values[np.isfinite(values)]
     crowded = column.kind == "continuous" and len(values) and 0 < np.median(values) < values.max() / 20
-    unit = f" [{column.unit}]" if column.unit and column.unit not in column.name else ""
-    return Axis(column.name + unit, bool(crowded and np.nanmin(column.values) > 0), column.levels)
+    return Axis(with_unit(column.name, column.unit), bool(crowded and np.nanmin(column.values) > 0), column.levels)
 
 
 def spread(column: Column, rows: Array) -> Array:

@@ -12,6 +12,7 @@ from engine.inputs.marginals import Marginal
 from engine.inputs.tabulated import Categorical, Levels
 from engine.runs.sample import Sample
 from engine.scaling import mid_ranks
+from engine.wording import with_unit
 from guiapp.charts.chart import Axis, Chart, HeatMap, Layer, Line, Points
 from guiapp.charts.columns import some_rows, tally
 from guiapp.charts.ranking import only_some
@@ -19,7 +20,9 @@ from guiapp.charts.ranking import only_some
 _MOST_CORRELATED, _MOST_WRITTEN = 20, 8
 
 
-def law_chart(name: str, law: Marginal, values: Array | None = None, label: str = "Distribution") -> Chart:
+def law_chart(
+    name: str, law: Marginal, values: Array | None = None, label: str = "Distribution", unit: str = ""
+) -> Chart:
     """The law, over the histogram of the runs' `values` if there are any."""
     ends = np.concatenate([law.quantile([0.001, 0.999]), [] if values is None else [values.min(), values.max()]])
     low, high = ends.min(), ends.max()
@@ -33,7 +36,10 @@ def law_chart(name: str, law: Marginal, values: Array | None = None, label: str 
         layers.append(Points(law.support, law.masses, "diamond", 10, name=label))
         names = law.names if isinstance(law, Categorical) else ()
         return Chart(
-            title, Axis(name, categories=names), Axis("Probability", limits=_from_zero(law.masses, layers)), layers
+            title,
+            Axis(with_unit(name, unit), categories=names),
+            Axis("Probability", limits=_from_zero(law.masses, layers)),
+            layers,
         )
     start, stop = np.log10([low, high]) if log else (low, high)
     grid = np.linspace(
@@ -42,7 +48,7 @@ def law_chart(name: str, law: Marginal, values: Array | None = None, label: str 
     edges = 10**grid if log else grid
     density = np.diff(law.cdf(edges)) / np.diff(grid)  # unlike the density itself, this is finite at a point mass
     layers.append(Line((edges[1:] + edges[:-1]) / 2, density, name=label))
-    return Chart(title, Axis(name, log), Axis("Probability per decade" if log else "Density"), layers)
+    return Chart(title, Axis(with_unit(name, unit), log), Axis("Probability per decade" if log else "Density"), layers)
 
 
 def _from_zero(masses: Array, layers: list[Layer]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from engine.wording import listed
 from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.findings.numbers import measure_label, point
-from guiapp.findings.order import leading, measure_keys, size, sort_key
+from guiapp.findings.order import leading, meanings, measure_keys, size, sort_key
 
 _MOST_RANKS = 10
 _TRIFLE = np.finfo(float).tiny
@@ -50,7 +50,7 @@ def ranking_chart(
         measure_label(key),
         [each.name for each in inputs],
         bars,
-        caption + only_some(len(inputs), len(output.inputs)),
+        caption + only_some(len(inputs), len(output.inputs)) + meanings(output, *inputs),
         key=key,
         scale=output.threshold_scale,
         threshold=threshold if MEASURES[key].unit == "nats" else None,

@@ -5,15 +5,16 @@ import numpy as np
 from engine.arrays import Array
 from engine.exploring.response import Response
 from engine.runs.table import Column
+from engine.wording import with_unit
 from guiapp.charts.chart import Axis, Band, Chart, Intervals, Layer, Line, Points
+from guiapp.findings.order import meanings
 
 _MOST_POINTS = 1500
 _SPREADS = (0, 4, "90% of runs", 0.16), (1, 3, "50% of runs", 0.3)
 
 
 def column_axis(column: Column, log: bool = False) -> Axis:
-    unit = f" [{column.unit}]" if column.unit and column.unit not in column.name else ""
-    return Axis(column.name + unit, log, column.levels if column.kind == "category" else ())
+    return Axis(with_unit(column.name, column.unit), log, column.levels if column.kind == "category" else ())
 
 
 def shown_rows(runs: int) -> Array:
@@ -30,7 +31,7 @@ def scattered(column: Column, rows: Array) -> Array:
 def response_chart(response: Response) -> Chart:
     name, output = response.input.name, response.output
     x_axis, title = column_axis(response.input, response.log_input), f"{output.name} against {name}"
-    others = "The other inputs follow their distribution."
+    others = "The other inputs follow their distribution." + meanings(output, response.input)
     if len(levels := np.unique(output.values)) == 2 and output.kind != "continuous":
         low, median, high = (np.clip((part - levels[0]) / np.ptp(levels), 0, 1) for part in response.mean)
         event = output.levels[int(levels[1])] if output.levels else f"{levels[1]:g}"

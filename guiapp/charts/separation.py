@@ -8,9 +8,11 @@ import numpy as np
 from engine.estimates import InputResult
 from engine.questions.band import wants_log_axis
 from engine.runs.table import Column
+from engine.wording import with_unit
 from guiapp.charts.chart import Axis, Band, Chart, Intervals, Layer, Line, Points, Rule
 from guiapp.charts.response import column_axis, scattered, shown_rows
 from guiapp.findings.numbers import measure_label, number
+from guiapp.findings.order import meanings
 
 _MOST_CLASSES, _MOST_DECADES = 12, 8
 
@@ -31,10 +33,10 @@ def separation_chart(each: InputResult, key: str = "delta", levels: Sequence[str
         layers.append(Rule("y", average, colour="ink", name="Over the whole range"))
     return Chart(
         f"Separation along {each.name}",
-        Axis(each.name, log=not levels and wants_log_axis(x), categories=tuple(levels)),
+        Axis(with_unit(each.name, each.unit), log=not levels and wants_log_axis(x), categories=tuple(levels)),
         Axis(measure_label(key)),
         layers,
-        "How far the output's distribution lies from its overall one when the input has this value.",
+        "How far the output's distribution lies from its overall one when the input has this value." + meanings(each),
     )
 
 

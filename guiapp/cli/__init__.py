@@ -1,13 +1,14 @@
 """The command line. Each module registers its commands, and loads the engine only once one of them runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from engine import __version__
 from engine.errors import InputError
-from guiapp.cli import analyze, inspect, propose, questions, selftest, simulate
+from guiapp.cli import analyze, destinations, inspect, propose, questions, selftest, simulate
 from guiapp.cli.console import with_flags
 
 
@@ -38,8 +39,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from guiapp.window.application import run
 
         return run(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # piped on Windows, it would lack most of the world's letters
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = build_parser().parse_args(arguments)
     try:
+        destinations.check(options)
         return options.run(options) or 0
     except InputError as error:
         print(f"stochsense: {with_flags(str(error), error.options)}", file=sys.stderr)

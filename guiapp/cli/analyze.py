@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError
+from engine.files import PROJECT_SUFFIX, read_toml
 from engine.wording import aligned, printable
 from guiapp.cli import questions, reading
 from guiapp.cli.console import follow, write
+from guiapp.cli.destinations import Read, Updated, Written, is_same
 
 if TYPE_CHECKING:
     from engine.output import OutputResult
@@ -39,8 +42,8 @@ def register(commands: argparse._SubParsersAction) -> None:
     reading.add_arguments(parser)
     method = parser.add_argument_group("method")
     method.add_argument("--model", choices=_ModelNames(), metavar="NAME", help="%(choices)s (default: the first)")
-    method.add_argument("--distributions", metavar="FILE", type=Path, help="the inputs' distributions, as TOML")
-    method.add_argument("--settings", metavar="FILE", type=Path, help="priors and any other settings, as TOML")
+    method.add_argument("--distributions", metavar="FILE", type=Read, help="the inputs' distributions, as TOML")
+    method.add_argument("--settings", metavar="FILE", type=Read, help="priors and any other settings, as TOML")
     method.add_argument("--measure", action="append", metavar="KEY", help="one more measure: see `stochsense measures`")
     method.add_argument("--group", action="append", metavar="NAME=A,B", help="the MI of several inputs together")
     method.add_argument("--interactions", action="store_true", default=None, help="of each pair of leading inputs")
@@ -48,9 +51,11 @@ def register(commands: argparse._SubParsersAction) -> None:
     method.add_argument("--seed", type=int, metavar="N", help="default: 0")
     questions.add_arguments(parser)
     results = parser.add_argument_group("results (a PATH of - is standard output)")
-    results.add_argument("--json", metavar="PATH")
-    results.add_argument("--report", action="append", default=[], metavar="PATH", help=".html, .pdf, .xlsx or .csv")
-    results.add_argument("--project", metavar="PATH", help="save everything as a .stochsense project")
+    results.add_argument("--json", type=Written, metavar="PATH")
+    results.add_argument(
+        "--report", type=Written, action="append", default=[], metavar="PATH", help=".html, .pdf, .xlsx or .csv"
+    )
+    results.add_argument("--project", type=Updated, metavar="PATH", help="add the analysis to this .stochsense project")
     parser.set_defaults(run=run)
     commands.add_parser("measures", help="list the measures").set_defaults(run=list_measures)
 
@@ -58,28 +63,45 @@ def register(commands: argparse._SubParsersAction) -> None:
 def run(options: argparse.Namespace) -> None:
     from dataclasses import replace
 
-    from engine.analysis import analysing, with_options
+    from engine.analysis import analysing
     from engine.exploring.asking import asking, only_asks_more
-    from guiapp.project import save
+    from engine.settling import settled
+    from guiapp.project import Project
+    from guiapp.project.merging import update
+    from guiapp.report import check_report_path, writing_report
 
-    destinations = [path for path in (options.json, options.project, *options.report) if path]
-    _check_destinations(destinations, options)
-    project = _open(options)
+    for path in options.report:
+        check_report_path(path)
+    project, stored = _open(options)
     project = replace(project, settings=_settings(options, project.settings))
     assert project.study
-    project = replace(project, settings=(study := with_options(project.study)).settings)
+    project = replace(project, table=(study := settled(project.study)).table, settings=study.settings)
     is_new = project.entries and only_asks_more(study, project.analysis)
     analysis = follow(asking(study, project.analysis) if is_new else analysing(study))
-    if "-" not in destinations:
-        print("\n\n".join(_described(analysis.result, project.settings)))
-    if options.json:
-        write(options.json, analysis.result.model_dump_json(indent=1) + "\n")
-    if options.project:
-        save(project.with_analysis(analysis), options.project)
-    for path in options.report:
-        from guiapp.report import writing_report
 
-        follow(writing_report(analysis, path))
+    deliveries: list[Callable[[], object]] = []
+    if options.project:
+        base = stored if is_same(options.project, options.files[0]) else Project()
+        deliveries.append(partial(update, project.with_analysis(analysis), base, Path(options.project)))
+    if options.json:
+        deliveries.append(partial(write, options.json, analysis.result.model_dump_json(indent=1) + "\n"))
+    if "-" not in (options.json, *options.report):
+        deliveries.append(partial(print, "\n\n".join(_described(analysis.result, project.settings)), flush=True))
+    _deliver([*deliveries, *(partial(follow, writing_report(analysis, path)) for path in options.report)])
+
+
+def _deliver(deliveries: list[Callable[[], object]]) -> None:
+    """Write every result that can be written, and only then tell of those that cannot."""
+    failures = []
+    for deliver in deliveries:
+        try:
+            deliver()
+        except InputError as error:
+            failures.append(str(error))
+        except OSError as error:
+            failures.append(f"Cannot write to standard output: {error.strerror}.")
+    if failures:
+        raise InputError(" ".join(failures) + " The other results were written." * (len(failures) < len(deliveries)))
 
 
 def list_measures(options: argparse.Namespace) -> None:
@@ -88,32 +110,16 @@ def list_measures(options: argparse.Namespace) -> None:
     print(aligned([(m.key, "default" if m.default else "", f"{m.name}. {m.meaning}") for m in MEASURES.values()]))
 
 
-def _check_destinations(paths: list[str], options: argparse.Namespace) -> None:
-    """Check the paths to be written before the work, so that none is lost and no result replaces the runs."""
-    for path in options.report:
-        from guiapp.report import check_report_path
-
-        check_report_path(path)
-    sources = [*options.files, *options.append, options.distributions, options.settings, *(options.what_if or ())]
-    taken = {Path(source).resolve() for source in sources if source}
-    for path in paths:
-        target = Path(path) if path == "-" else Path(path).resolve()
-        updates_project = path == options.project and target.suffix == ".stochsense"
-        if target in taken and not updates_project:
-            raise InputError(f"{path} is already read or written by this command. Choose another name.")
-        if target.is_dir() or not target.parent.is_dir():
-            raise InputError(f"Cannot write {path}: give the name of a file in a folder that exists.")
-        taken.add(target)
-
-
-def _open(options: argparse.Namespace) -> Project:
+def _open(options: argparse.Namespace) -> tuple[Project, Project]:
+    """Give the project to analyse, and what it was as stored: an empty one if runs were read."""
     from dataclasses import replace
 
     from engine.runs.interpretation import interpret
+    from engine.settling import relabelled
     from guiapp.project import Project, load
 
-    if Path(options.files[0]).suffix.lower() != ".stochsense":
-        return Project(reading.read_table(options))
+    if Path(options.files[0]).suffix.lower() != PROJECT_SUFFIX:
+        return Project(reading.read_table(options)), Project()
     from engine.planning.memory import marking
 
     if len(options.files) > 1:
@@ -121,14 +127,20 @@ def _open(options: argparse.Namespace) -> Project:
     project = load(options.files[0])
     if not (table := project.table):
         raise InputError(f"{options.files[0]} holds no runs yet. Open it in the window and add some.")
+    settings = project.settings
     if (wanted := reading.import_options(options, table.options)) != table.options:
         table = interpret(table, wanted)
-    return replace(project, table=follow(marking(reading.extend_table(table, options), project.setups.proposals)))
+        if (
+            project.study
+            and wanted.changed({"labels": project.study.table.options.labels}) == project.study.table.options
+        ):
+            settings = relabelled(project.study, table).settings
+    table = follow(marking(reading.extend_table(table, options), project.setups.proposals))
+    return replace(project, table=table, settings=settings), project
 
 
 def _settings(options: argparse.Namespace, base: Settings) -> Settings:
     """The project's settings, overruled by the settings file's, overruled by the options."""
-    from engine.files import read_toml
     from engine.inputs.declared import read_declared
 
     groups = {}
@@ -141,7 +153,7 @@ def _settings(options: argparse.Namespace, base: Settings) -> Settings:
     changes: dict[str, Any] = {
         "selection": {name: value for name, value in reading.selection(options) if value},
         "request": _given(request | {"measures": (*base.request.measures, *(options.measure or ()))}),
-        "distributions": options.distributions and read_declared(options.distributions),
+        "distributions": options.distributions and read_declared(Path(options.distributions)),
         "questions": _given(questions.asked(options)),
         "model": options.model,
         "seed": options.seed,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.wording import printable
 from guiapp.cli.console import follow, write
+from guiapp.cli.destinations import Argument, Folder, Read
 from guiapp.cli.runs_out import add_seed_and_out, write_runs
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ METHODS = ("lhs", "sobol", "random", "saltelli", "morris", "factorial")
 
 def register(commands: argparse._SubParsersAction) -> None:
     design = commands.add_parser("design", help="choose input values for your own simulator")
-    design.add_argument("distributions", metavar="FILE", help="the inputs' distributions, in TOML")
+    design.add_argument("distributions", type=Read, metavar="FILE", help="the inputs' distributions, in TOML")
     design.add_argument("--runs", type=int, required=True, metavar="N", help="the number of design points, at most")
     design.add_argument("--method", choices=METHODS, default="lhs", help="(lhs: Latin hypercube)")
     design.add_argument("--replicates", type=int, default=1, metavar="N", help="runs at each point (1)")
@@ -32,22 +33,25 @@ def register(commands: argparse._SubParsersAction) -> None:
         usage="%(prog)s DESIGN --out PATH [options] -- PROGRAM [ARGUMENT ...]",
         description="Give the same command again to resume after an interruption.",
     )
-    run.add_argument("design", metavar="DESIGN", help="a table with a row per run and a column per input")
+    run.add_argument("design", type=Read, metavar="DESIGN", help="a table with a row per run and a column per input")
     run.add_argument(
         "arguments",
+        type=Argument,
         nargs="+",
         metavar="PROGRAM",
         help="and its arguments, where {name} is an input's value, {seed} and {run} are the run's own, {inputs} is a "
         "JSON file of them all, and {here} is the current folder",
     )
     add_seed_and_out(run)
-    run.add_argument("--template", action="append", default=[], metavar="FILE", help="an input file to fill in")
+    run.add_argument(
+        "--template", type=Read, action="append", default=[], metavar="FILE", help="an input file to fill in"
+    )
     run.add_argument("--output", action="append", default=[], metavar="NAME", help="an output to keep (all)")
     run.add_argument("--output-file", default="", metavar="NAME", help="where the results are, if they are not printed")
     run.add_argument("--timeout", type=float, metavar="SECONDS", help="stop a run that takes longer")
     run.add_argument("--workers", type=int, metavar="N", help="runs at once (one per core)")
     run.add_argument("--cluster", default="", metavar="ADDRESS", help="of a Dask scheduler to run on")
-    run.add_argument("--journal", metavar="FOLDER", help="where finished runs are kept (PATH.journal)")
+    run.add_argument("--journal", type=Folder, metavar="FOLDER", help="where finished runs are kept (PATH.journal)")
     run.add_argument("--retry-failed", action="store_true", help="make the journal's failed runs again")
     run.set_defaults(run=run_program)
 
@@ -67,8 +71,6 @@ def run_program(options: argparse.Namespace) -> None:
     from engine.simulators.external.driver import Execution, run_design
     from engine.simulators.external.plan import read_design
 
-    if Path(options.out).resolve() == Path(options.design).resolve():
-        raise InputError(f"The results would replace the design, {options.design}. Give --out another name.")
     command = Command(
         arguments=options.arguments, templates=options.template, output_file=options.output_file, outputs=options.output
     )

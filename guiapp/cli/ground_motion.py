@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.wording import aligned, printable
 from guiapp.cli.console import follow, write
+from guiapp.cli.destinations import Read, Written
 from guiapp.cli.runs_out import add_seed_and_out, write_runs
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _OTHERS: dict[str, dict[str, Any]] = {
     "--input": {"action": "append", "metavar": "NAME", "help": "an input of interest (Vp, Tp, Ia, D5_95, f_mid)"},
     "--reject-outliers": {"action": "store_true", "help": "redraw parameters over two deviations from their mean"},
     "--reject-early-pulses": {"action": "store_true", "help": "redraw pulses that begin before the shaking"},
-    "--calibration": {"metavar": "FILE", "help": "your own coefficients, from `stochsense calibrate`"},
+    "--calibration": {"type": Read, "metavar": "FILE", "help": "your own coefficients, from `stochsense calibrate`"},
 }
 
 
@@ -46,16 +47,18 @@ def register(commands: argparse._SubParsersAction) -> None:
     motion.set_defaults(run=write_motion)
 
     pulse = commands.add_parser("pulse", help="extract and fit the velocity pulse of recorded ground motions")
-    pulse.add_argument("files", nargs="+", metavar="FILE", help="PEER .AT2 files")
-    pulse.add_argument("--json", metavar="PATH", help="write the figures here, or to standard output with -")
+    pulse.add_argument("files", type=Read, nargs="+", metavar="FILE", help="PEER .AT2 files")
+    pulse.add_argument(
+        "--json", type=Written, metavar="PATH", help="write the figures here, or to standard output with -"
+    )
     pulse.set_defaults(run=describe_pulses)
 
     calibrate = commands.add_parser("calibrate", help="fit ground-motion coefficients to your own records")
-    calibrate.add_argument("file", metavar="FILE", help="a table with each record's scenario and parameters")
+    calibrate.add_argument("file", type=Read, metavar="FILE", help="a table with each record's scenario and parameters")
     calibrate.add_argument(
         "--anchor", type=float, default=0.3, metavar="SHARE", help="of the intensity, where f_mid was measured (0.3)"
     )
-    calibrate.add_argument("--out", required=True, metavar="PATH", help="the JSON file to write")
+    calibrate.add_argument("--out", type=Written, required=True, metavar="PATH", help="the JSON file to write")
     calibrate.set_defaults(run=write_calibration)
 
 

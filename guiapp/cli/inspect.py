@@ -7,9 +7,10 @@ import json
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-from engine.wording import aligned, printable
+from engine.wording import aligned, printable, with_unit
 from guiapp.cli import reading
 from guiapp.cli.console import with_flags, write
+from guiapp.cli.destinations import Written
 
 if TYPE_CHECKING:
     from engine.runs.table import Column, Table
@@ -21,7 +22,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     summary = "show how files of runs are read, and the role proposed for each column"
     parser = commands.add_parser("inspect", help=summary, description=summary.capitalize() + ".")
     reading.add_arguments(parser)
-    parser.add_argument("--json", metavar="PATH", help="write the same as JSON; - for standard output")
+    parser.add_argument("--json", type=Written, metavar="PATH", help="write the same as JSON; - for standard output")
     parser.set_defaults(run=run)
 
 
@@ -64,6 +65,7 @@ def _describe_column(column: Column) -> dict[str, Any]:
         "missing": len(column.values) - len(present),
         "mean": float(np.mean(present / scale) * scale) if len(present) and column.kind != "category" else None,
         "unit": column.unit,
+        "description": column.description,
         "levels": list(column.levels[:100]),
         "reason": column.reason,
         "unclear": column.unclear,
@@ -78,7 +80,7 @@ def _text(table: Table, summary: dict[str, Any]) -> str:
     lines += [printable(f"Runs where {formula}: {runs:,}") for formula, runs in summary.get("filters", {}).items()]
     rows = [
         [
-            column["name"] + (f" [{column['unit']}]" if column["unit"] else ""),
+            with_unit(column["name"], column["unit"]),
             column["role"] + "?" * column["unclear"],
             column["kind"],
             f"{column['missing']:,}",

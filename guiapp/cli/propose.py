@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.wording import aligned, printable
 from guiapp.cli.console import follow
+from guiapp.cli.destinations import Read
 from guiapp.cli.runs_out import add_seed_and_out, latest_fit, write_runs
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def register(commands: argparse._SubParsersAction) -> None:
         description="Write the next batch of runs, and say roughly how far it would narrow the intervals. The project "
         "remembers the batch, so that appending its runs leaves the input distribution as it is.",
     )
-    parser.add_argument("project", metavar="PROJECT", help="with an analysis that fitted a model")
+    parser.add_argument("project", type=Read, metavar="PROJECT", help="with an analysis that fitted a model")
     parser.add_argument("--for", dest="purpose", choices=["verdicts", "limit"], help="what the batch is to settle")
     parser.add_argument("--runs", type=int, metavar="N", help="the size of the batch (default: what that needs)")
     parser.add_argument("--limit", metavar="CONDITION", help="the limit to aim at (default: the project's first)")
@@ -40,10 +41,9 @@ def run(options: argparse.Namespace) -> None:
 
     from engine.planning.batch import proposing
     from engine.planning.forecast import forecasting
-    from guiapp.project import load, save
+    from guiapp.project import load
+    from guiapp.project.merging import update
 
-    if Path(options.out).resolve() == Path(options.project).resolve():
-        raise InputError(f"The batch would replace the project, {options.project}. Give --out another name.")
     project = load(options.project)
     analysis, told = latest_fit(project, options.project), sys.stderr if options.out == "-" else sys.stdout
     limit, need = _aim(options, analysis)
@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
     if not limit:
         print(_describe(follow(forecasting(analysis, options.output)), runs), file=told)
     try:
-        save(replace(project, setups=project.setups.remembering(batch)), options.project)
+        update(replace(project, setups=project.setups.remembering(batch)), project, Path(options.project))
     except InputError as error:
         print(f"Warning: the project does not remember this batch. {printable(str(error))}", file=sys.stderr)
 

@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import InputError
 from engine.wording import counted
 from guiapp.cli.console import follow
-from guiapp.cli.runs_out import latest_fit, write_runs
+from guiapp.cli.destinations import Read
+from guiapp.cli.runs_out import add_out, latest_fit, write_runs
 
 if TYPE_CHECKING:
     from engine.study import WhatIf
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("questions (a project answers them from its fit)")
     group.add_argument("--limit", action="append", metavar="CONDITION", help="its chance, such as 'life < 6e5'")
     group.add_argument("--safe", type=float, metavar="CHANCE", help="find where each limit's chance stays under this")
-    group.add_argument("--what-if", action="append", type=Path, metavar="FILE", help="other laws for some inputs")
+    group.add_argument("--what-if", action="append", type=Read, metavar="FILE", help="other laws for some inputs")
     group.add_argument("--options", metavar="A,B", help="choose among these net benefits: outputs, or numbers")
     group.add_argument("--cost", action="append", type=_cost, metavar="NAME=COST", help="of learning an input or group")
 
@@ -30,7 +30,7 @@ def asked(options: argparse.Namespace) -> dict[str, Any]:
     return {
         "limits": options.limit,
         "safe": options.safe,
-        "scenarios": options.what_if and _scenarios(options.what_if),
+        "scenarios": options.what_if and _scenarios(list(map(Path, options.what_if))),
         "options": None if options.options is None else [name.strip() for name in options.options.split(",")],
         "costs": options.cost and dict(options.cost),
     }
@@ -62,11 +62,11 @@ def register(commands: argparse._SubParsersAction) -> None:
         description="Give the mean, spread and quantiles of each modelled output, and each limit's chance, at each "
         "row of a table of inputs.",
     )
-    parser.add_argument("project", metavar="PROJECT", help="with an analysis that fitted a model")
-    parser.add_argument("points", metavar="POINTS", help="a table with a column for every input")
+    parser.add_argument("project", type=Read, metavar="PROJECT", help="with an analysis that fitted a model")
+    parser.add_argument("points", type=Read, metavar="POINTS", help="a table with a column for every input")
     parser.add_argument("--output", action="append", default=[], metavar="NAME", help="default: all that were modelled")
     parser.add_argument("--limit", action="append", default=[], metavar="CONDITION", help="default: the project's")
-    parser.add_argument("--out", required=True, metavar="PATH", help="the CSV file to write, or - for standard output")
+    add_out(parser)
     parser.set_defaults(run=predict)
 
 
@@ -75,16 +75,9 @@ def predict(options: argparse.Namespace) -> None:
     from engine.runs.reading import read_points
     from guiapp.project import load
 
-    for source in options.project, options.points:
-        if (
-            options.out != "-"
-            and Path(options.out).exists()
-            and Path(source).exists()
-            and Path(options.out).samefile(source)
-        ):
-            raise InputError(f"The predictions would replace {source}. Give --out another name.")
     analysis = latest_fit(load(options.project), options.project)
-    table = follow(predicting(analysis, read_points(options.points), options.output, options.limit))
+    points = read_points(options.points, analysis.study.table.columns)
+    table = follow(predicting(analysis, points, options.output, options.limit))
     write_runs(table, options.out)
     if beyond := int(table["outside"].values.sum()):
         print(f"Warning: the column outside marks {counted(beyond, 'point')} beyond the runs.", file=sys.stderr)

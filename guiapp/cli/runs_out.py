@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.wording import printable
 from guiapp.cli.console import write
+from guiapp.cli.destinations import Written
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
 
 def add_seed_and_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same numbers (0)")
-    parser.add_argument("--out", required=True, metavar="PATH", help="the CSV file to write, or - for standard output")
+    add_out(parser)
+
+
+def add_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Written, required=True, metavar="PATH", help="the CSV file to write, or - for standard output"
+    )
 
 
 def latest_fit(project: "Project", path: str) -> "Analysis":

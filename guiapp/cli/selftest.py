@@ -22,6 +22,7 @@ CHECKS = {
     "Runs in a worker process": ("numbers:own_simulator",),
     "Reading a CSV file": ("files:text_table",),
     "Reading a workbook": ("files:workbook",),
+    "Reading files of arrays": ("files:typed_files",),
     **{f"Report as {suffix}": ("files:report", suffix) for suffix in FORMATS},
     "Saving figures": ("files:figures",),
     "Saving and reopening a project": ("files:project",),

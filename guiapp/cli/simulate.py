@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.simulators.catalogue import SIMULATORS
 from guiapp.cli import external, ground_motion
 from guiapp.cli.console import follow
+from guiapp.cli.destinations import Read
 from guiapp.cli.runs_out import add_seed_and_out, write_runs
 
 if TYPE_CHECKING:
@@ -20,7 +21,9 @@ def register(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("name", metavar="NAME", choices=SIMULATORS, help=", ".join(SIMULATORS))
     size = parser.add_mutually_exclusive_group()
     size.add_argument("--runs", type=int, metavar="N", help="how many (default: the example's usual number)")
-    size.add_argument("--design", metavar="FILE", help="for ground-motion: run at this table's inputs of interest")
+    size.add_argument(
+        "--design", type=Read, metavar="FILE", help="for ground-motion: run at this table's inputs of interest"
+    )
     add_seed_and_out(parser)
     ground_motion.add_settings(parser)
     parser.set_defaults(run=run)

@@ -1,6 +1,7 @@
 """The answers to the questions that follow a ranking, in sentences."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import floor, isclose, log10
 
 from engine.answers import Decision, Fixable, LimitResult, SafeRanges, ScenarioResult
@@ -14,17 +15,17 @@ from guiapp.findings.sentences import Finding
 _TOGETHER = 0.05  # of the variance: interactions from which a sentence tells of them
 
 
-def amount(found: Estimate, signed: bool = False) -> str:
+def amount(found: Estimate, signed: bool = False, unit: str = "") -> str:
     """Write an estimate in an output's units, to two digits of its interval's width."""
     if found.estimate is None:
         return "undefined"
     if found.low is None or found.high is None or isclose(found.low, found.high, rel_tol=1e-14):
-        return number(found.estimate)
+        return f"{number(found.estimate)} {unit}".strip()
     size, places = max(abs(found.low), abs(found.high)), 1 - floor(log10(found.high - found.low))
     form = f"z,.{max(places, 0)}f" if 1e-4 < size < 1e12 else f"z.{min(floor(log10(size)) + places + 1, 15)}g"
     rounded = (round(each, places) for each in (found.estimate, found.low, found.high))
     value, low, high = ("+" * (signed and each > 0) + format(each, form).replace("-", "−") for each in rounded)
-    return f"{value} ({low} to {high})"
+    return f"{value}{f' {unit}' * bool(unit)} ({low} to {high})"
 
 
 def odds(chance: float, least_percentage: float = 0.01) -> str:
@@ -76,9 +77,10 @@ def _statistics(output: OutputResult) -> Iterator[str]:
     if labels := output.distribution.labels:
         yield f"{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases, and otherwise {labels[0]}."
         return
-    yield f"{output.name} averages {amount(found.mean)}, with a standard deviation of {amount(found.sd)}."
+    told = partial(amount, unit=output.unit)
+    yield f"{output.name} averages {told(found.mean)}, with a standard deviation of {told(found.sd)}."
     if len(output.distribution.observed) > 2:
-        low, median, high = map(amount, (found.p05, found.p50, found.p95))
+        low, median, high = map(told, (found.p05, found.p50, found.p95))
         yield f"Its median is {median}. Nine runs in ten lie from {low} to {high}."
 
 
@@ -165,9 +167,10 @@ def _safe(safe: SafeRanges) -> str:
 
 def scenario_findings(scenario: ScenarioResult, output: OutputResult) -> list[Finding]:
     found, changes, opening = scenario.statistics, scenario.changes, f"With {scenario.name}, "
+    told = partial(amount, unit=output.unit)
     texts = [
-        f"{opening}{output.name} averages {amount(found.mean)}, a change of {amount(changes.mean, True)}. Its standard "
-        f"deviation is {amount(found.sd)}, a change of {amount(changes.sd, True)}."
+        f"{opening}{output.name} averages {told(found.mean)}, a change of {told(changes.mean, True)}. Its standard "
+        f"deviation is {told(found.sd)}, a change of {told(changes.sd, True)}."
     ]
     if labels := scenario.distribution.labels:
         texts = [f"{opening}{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases."]

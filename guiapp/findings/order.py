@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from engine.estimates import Estimate, InputResult
 from engine.output import OutputResult
 from engine.result import Result
+from engine.runs.table import Column
 
 _VERDICTS = ("influential", "unresolved", "negligible")
 
@@ -71,3 +72,8 @@ def by_text(outputs: Sequence[OutputResult], texts: Callable[[OutputResult], Ite
         for text in texts(output):
             affected[text].append(output.name)
     return dict(sorted(affected.items(), key=lambda item: -len(item[1])))
+
+
+def meanings(*shown: Column | InputResult | OutputResult) -> str:
+    """Give the user's descriptions of what a chart shows, to follow its caption."""
+    return "".join(f" {each.name}: {each.description.rstrip('.')}." for each in shown if each.description)

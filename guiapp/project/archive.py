@@ -6,7 +6,8 @@ import tokenize
 import zipfile
 import zlib
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ class _StoredEntry(Record):
     settings: Settings
     result: Result
     fits: dict[str, fits.StoredFit]
+    fits_of: int | None = None  # the earlier entry whose fits this one shares
 
 
 class _Document(Record):
@@ -58,23 +60,9 @@ class _Document(Record):
     arrays: int  # how many the file holds; no checksum covers a zip's list of members
 
 
-def save(project: Project | Analysis, path: str | Path) -> None:
-    """Write a project file. The old file stays whole unless the new one is.
-
-    Parameters
-    ----------
-    project
-        A project, which replaces the file; or an analysis, which is added to those in the file and becomes its
-        current one.
-    path
-        The file, whose name should end in ``.stochsense``.
-    """
-    if isinstance(analysis := project, Analysis):
-        earlier = load(path) if Path(path).exists() else Project()
-        project = replace(earlier, table=analysis.study.table, settings=analysis.study.settings).with_analysis(analysis)
-    assert isinstance(project, Project)
+def write(project: Project, path: Path) -> None:
     document, folders = _stored(project)
-    with replacing(Path(path)) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_DOCUMENT, document.model_dump_json(round_trip=True))
         for folder, arrays in folders.items():
             for name, values in arrays.items():
@@ -100,6 +88,24 @@ def load(path: str | Path) -> Project:
     InputError
         If the file cannot be read, is damaged, or is of a newer format.
     """
+    with _opened(path) as (archive, document):
+        folders = _read_arrays(archive)
+        if document["arrays"] != sum(map(len, folders.values())):
+            raise ValueError("arrays are missing")
+        migrate(document, folders)
+        return _restored(_Document.model_validate(document), folders)
+
+
+def require_updatable(path: Path) -> None:
+    """Refuse a file that is there, unless it is a project that this version can add to."""
+    if path.is_file() and path.stat().st_size:
+        with _opened(path):
+            pass
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    """Open a project of a known format. Whatever goes wrong in reading it becomes an InputError."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > Path(path).stat().st_size + _MOST_GROWTH:
@@ -110,12 +116,8 @@ def load(path: str | Path) -> Project:
                     f"{path} has project format {document['format']}, from Stochsense {document.get('version')}. "
                     f"This is Stochsense {__version__}, which reads up to format {FORMAT}: use the newer one."
                 )
-            folders = _read_arrays(archive)
-            if document["arrays"] != sum(map(len, folders.values())):
-                raise ValueError("arrays are missing")
             _require_models(document, path)
-            migrate(document, folders)
-            return _restored(_Document.model_validate(document), folders)
+            yield archive, document
     except InputError:
         raise
     except OSError as error:
@@ -145,19 +147,20 @@ def _read_arrays(archive: zipfile.ZipFile) -> dict[str, Arrays]:
 
 
 def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
-    distinct = list(dict.fromkeys(filter(None, [project.table, *(e.analysis.study.table for e in project.entries)])))
-    folders, stored_tables, entries = {}, [], []
-    for number, table in enumerate(distinct):
+    used = dict.fromkeys(filter(None, [project.table, *(entry.analysis.study.table for entry in project.entries)]))
+    digests = {table: tables.digest(table) for table in used}
+    folders, stored_tables, entries, distinct = {}, [], [], {digest: table for table, digest in digests.items()}
+    for number, table in enumerate(distinct.values()):
         record, folders[f"table{number}"] = tables.store(table)
         stored_tables.append(record)
     for number, entry in enumerate(project.entries):
-        study, result, stored_fits = entry.analysis.study, entry.analysis.result, {}
-        for place, (output, fit) in enumerate(entry.analysis.fits.items()):
+        study, own, stored_fits = entry.analysis.study, entry.analysis.fits, {}
+        first = next(n for n, other in enumerate(project.entries) if other.analysis.fits is own)
+        for place, (output, fit) in enumerate(own.items() if first == number else ()):
             stored_fits[output], folders[f"fit{number}-{place}"] = fits.store(fit)
-        source = distinct.index(study.table)
-        entries.append(
-            _StoredEntry(name=entry.name, table=source, settings=study.settings, result=result, fits=stored_fits)
-        )
+        facts = {"name": entry.name, "settings": study.settings, "result": entry.analysis.result, "fits": stored_fits}
+        source = list(distinct).index(digests[study.table])
+        entries.append(_StoredEntry(table=source, fits_of=first if first < number else None, **facts))
     document = _Document(
         format=FORMAT,
         version=__version__,
@@ -173,12 +176,13 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
 
 def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
     restored = [tables.restore(record, folders[f"table{number}"]) for number, record in enumerate(document.tables)]
-    entries = []
+    entries: list[Entry] = []
     for number, entry in enumerate(document.entries):
         own_fits = {
             output: fits.restore(entry.settings.method, record, folders[f"fit{number}-{place}"])
             for place, (output, record) in enumerate(entry.fits.items())
         }
+        own_fits = own_fits if entry.fits_of is None else entries[entry.fits_of].analysis.fits
         analysis = Analysis(Study(restored[entry.table], entry.settings), entry.result, own_fits)
         _check(analysis)
         entries.append(Entry(entry.name, analysis))

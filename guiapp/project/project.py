@@ -1,15 +1,13 @@
 """What a project holds. It is immutable, so that undo is a matter of keeping the old one."""
 
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 from engine.analysis import Analysis
 from engine.errors import InputError
 from engine.runs.table import Table
 from engine.study import Settings, Study
 from guiapp.project.setups import Setups
-
-SUFFIX = ".stochsense"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +52,9 @@ class Project:
         """Whether analysing now would start from what that analysis started from."""
         return analysis.study.table is self.table and analysis.study.settings.in_force() == self.settings.in_force()
 
-    def with_analysis(self, analysis: Analysis) -> "Project":
+    def with_analysis(self, analysis: Analysis, name: str = "") -> "Project":
+        """Add an analysis, under a numbered name unless the one given is free."""
         taken = {entry.name for entry in self.entries}
-        name = next(name for number in count(len(taken) + 1) if (name := f"Analysis {number}") not in taken)
+        numbered = (f"Analysis {number}" for number in count(len(taken) + 1))
+        name = next(each for each in chain([name], numbered) if each and each not in taken)
         return replace(self, entries=(*self.entries, Entry(name, analysis)))

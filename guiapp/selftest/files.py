@@ -30,9 +30,25 @@ def workbook(bench: Bench) -> str:
     return _read_back(path)
 
 
-def _read_back(path: Path) -> str:
+def typed_files(bench: Bench) -> str:
+    import h5py
+    import numpy as np
+    from arro3 import core, io
+    from scipy.io import savemat
+
+    columns = dict(zip(("debit", "y"), np.array(_ROWS).T.copy(), strict=True))
+    paths = [bench.folder / f"runs.{suffix}" for suffix in ("npz", "mat", "h5", "parquet")]
+    np.savez(paths[0], **columns)
+    savemat(paths[1], columns)
+    with h5py.File(paths[2], "w") as file:
+        file.update(columns)
+    io.write_parquet(core.Table.from_pydict({name: core.Array(each) for name, each in columns.items()}), paths[3])
+    return ", ".join(f"{_read_back(path, tuple(columns))} from {path.suffix}" for path in paths)
+
+
+def _read_back(path: Path, names: tuple[str, ...] = _NAMES) -> str:
     table = read_runs([path])
-    require(table.names == _NAMES, f"the columns were read as {table.names}")
+    require(table.names == names, f"the columns were read as {table.names}")
     require(list(zip(*(column.values for column in table.columns), strict=True)) == _ROWS, "the values changed")
     return f"{table.runs} runs"
 

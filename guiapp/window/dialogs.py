@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from guiapp.window.preferences import preferences
 
-RUNS = "Runs (*.csv *.tsv *.txt *.dat *.out *.xlsx *.xlsm *.xls *.ods);;All files (*)"
+_RUNS = "csv tsv txt dat out sam gz xlsx xlsm xls ods parquet npy npz mat h5 hdf5 json jsonl ndjson"
+RUNS = f"Runs (*.{' *.'.join(_RUNS.split())});;All files (*)"
 DISTRIBUTIONS = "Distributions (*.toml)"
 
 

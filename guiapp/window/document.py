@@ -38,6 +38,7 @@ class Document(QObject):
         super().__init__(parent)
         self.project = _EMPTY
         self.path: Path | None = None
+        self.stored: Project | None = None  # what that file held when it was last read or written here
         self._label = ""  # what to call a project that came from no file
         self.history = QUndoStack(self)
         self.samples: list[Sample] = []  # one per selected output; empty while selecting, and after an error
@@ -153,16 +154,23 @@ class Document(QObject):
         study = entry.analysis.study
         self.edit(f"Restore the settings of {entry.name}", table=study.table, settings=study.settings)
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        """Note that a project was saved. The document stays modified if it has moved on from that one."""
-        self.path = path
+    def mark_saved(self, project: Project, path: Path, saved: Project) -> None:
+        """Note that a project was saved, as `saved` with what the file had gained meanwhile.
+
+        The document stays modified if it has moved on from that project.
+        """
+        self.path, self.stored = path, project
+        if project is self.project and saved is not project:
+            self.history.clear()  # its steps may name analyses that have been renumbered
+            self.stored = project = saved
+            self._adopt(saved)
         (self.history.setClean if project is self.project else self.history.resetClean)()
         self.changed.emit()
 
     def reset(self, project: Project, path: Path | None = None, *, label: str = "", modified: bool = False) -> None:
         """Hold another project, with no history."""
         self.path, self._shown, self._output, self._names = path, None, "", set()
-        self.project, self._label = project, label
+        self.project, self._label, self.stored = project, label, project if path and not modified else None
         self.history.clear()
         if modified:
             self.history.resetClean()

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from engine.runs.rows.steps import series_of
 from engine.runs.selection import FAILURE
-from engine.runs.steps import series_of
 from guiapp.pages import Step
 from guiapp.project import Project
 from guiapp.window.shell import Shell

@@ -59,6 +59,7 @@ class Menus:
         shell, filing, document = self._shell, self._shell.filing, self._shell.document
         self._add(menu, "&New Project", filing.new, Key.New)
         self._add(menu, "&Open Runs…", filing.choose_runs, Key.Open)
+        self._add(menu, "Pas&te Runs", filing.paste_runs, "Ctrl+Shift+V")
         self._add(menu, "Open &Project…", filing.choose_project, "Ctrl+Shift+O")
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._list_recent)

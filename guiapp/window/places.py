@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from engine.wording import listed
 
 PLACES = {
-    **dict.fromkeys(["input", "output", "ignore", "category"], "the Columns tab"),
+    **dict.fromkeys(["input", "output", "ignore", "category", "kind"], "the Columns tab"),
     **dict.fromkeys(["encoding", "separator", "decimal", "header_line", "sheet"], "the File tab"),
-    **dict.fromkeys(["steps", "run_column", "step_column"], "the File tab"),
+    **dict.fromkeys(["steps", "run_column", "step_column", "as_is"], "the File tab"),
     **dict.fromkeys(["derive", "where"], "the Runs step"),
     "model": "the Model step",
     "append": "Append Runs",

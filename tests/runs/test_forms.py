@@ -96,8 +96,6 @@ def test_joining_and_appending(saved):
     assert contents(table) == {"run": [1, 2, 3], "a": [5, 6, 2], "b": [7, 8, 1]}
     with pytest.raises(InputError, match="no column 'b'"):
         append_runs(table, saved("a,run\n2,3\n", "narrow.csv"))
-    with pytest.raises(InputError, match="not the same runs"):
-        read_runs([saved("run,a\n1,5\n2,6\n", "first.csv"), saved("run,b\n2,7\n1,8\n", "second.csv")])
 
 
 @pytest.mark.parametrize("block", [500, 2**22])

@@ -78,3 +78,28 @@ def test_dependent_ground_motion_inputs_stay_inputs(shared, size):
     for rows in np.arange(10 * size).reshape(10, size):
         part = table_from({column.name: column.values[rows] for column in table.columns})
         assert select(part, Selection())[0].names == table.names[:5]
+
+
+@pytest.mark.parametrize(
+    ("files", "runs", "inputs", "outputs"),
+    [
+        ("cantilever_saltelli.csv", 994, 6, ["deflection", "weight"]),
+        ("genie.csv", 906, 33, ["SAT", "fPOC"]),
+        ("gama_saltelli.csv", 240, 5, ["nb_recovered"] * 2),
+        ("spartan.csv", 500, 6, ["Velocity", "PatchArea"]),
+        ("optuna.csv", 50, 4, ["value"] * 2),
+        ("mesa_steps.csv", 80, 2, ["Average Depression", "Severe Count"]),
+        ("spotpy.csv", 510, 5, ["like1", "simulation3_1"]),
+        ("pest.0.par.csv pest.0.obs.csv", 50, 9, ["h01_02", "h02_10"]),
+        ("jeplus_morris.csv", 2975, 17, ["c0: Total cooling Annual Value [kWh]", "c15: East Wall Area [m2]"]),
+        ("treeage.csv", 1000, 71, ["Cost (Threshold 1 (Usual care))", "NMB (Threshold 4 (SF < 110))"]),
+        ("colibri.csv", 149, 9, ["out:Total SF", "out:Amount Glazed"]),
+        ("simlab_lhs.sam", 200, 4, []),
+        ("netlogo_spreadsheet.csv", 5, 0, ["timer"] * 2),
+    ],
+)
+def test_files_from_the_field(shared, files, runs, inputs, outputs):
+    table = read_runs([shared / "data" / "field" / name for name in files.split()])
+    found = [column.name for column in table.with_role("output")]
+    assert (table.runs, len(table.with_role("input")), found[:1] + found[-1:]) == (runs, inputs, outputs)
+    assert not any(column.unclear for column in table.columns)

@@ -128,3 +128,15 @@ def test_a_page_remembers_where_its_divider_was_dragged(with_runs, visit, make_w
     other.go("runs")
     settle()
     assert other.page.findChild(QSplitter).sizes() == splitter.sizes()
+
+
+def test_saving_keeps_what_a_command_added_meanwhile(shell, analysed_project, settle, tmp_path):
+    save(analysed_project, path := tmp_path / "study.stochsense")
+    shell.filing.open([path])
+    settle()
+    shell.document.add_analysis(shell.document.analysis)
+    save(analysed_project.analysis, path)
+    for _ in range(2):
+        shell.filing.save()
+        settle()
+        assert len(load(path).entries) == len(shell.document.project.entries) == 3 and not shell.document.modified

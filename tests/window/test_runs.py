@@ -196,3 +196,31 @@ def test_a_million_rows_scroll_and_copy(shell, visit, settle):
     page.grid.selectionModel().select(QItemSelection(last, last), QItemSelectionModel.SelectionFlag.Select)
     page.grid.copy()
     assert QGuiApplication.clipboard().text().split() == ["'=1+1", repr(float(x[-1]))]
+
+
+def test_a_pasted_table_opens_and_can_be_read_again(shell, settle, visit, tmp_path):
+    QGuiApplication.clipboard().setText(write(tmp_path / "runs.tsv", separator="\t").read_text())
+    shell.menus.actions["Paste Runs"].trigger()
+    settle()
+    page = visit("runs")
+    assert (page.document.title, page.document.modified, outputs(page)) == ("Pasted table", True, ["y1", "y2"])
+    assert page.preview.boxes["separator"].isEnabled()
+
+
+def test_labels_are_typed_and_tabbed_through(page, qtbot, settle):
+    page.document.change_settings("Filter", {"selection": {"filters": ["load > 0.1"]}})
+    page.tabs.setCurrentWidget(page.roles)
+    settle()
+    page.window().activateWindow()
+    page.roles.view.selectRow(2)
+    page.roles.labels["name"].setFocus(Qt.FocusReason.TabFocusReason)
+    for text in "Peak load", "kN", "At the tip":
+        qtbot.keyClicks(page.focusWidget(), text)
+        qtbot.keyClick(page.focusWidget(), Qt.Key.Key_Tab)
+    settle()
+    column = page.document.table["load"]
+    assert (column.name, column.unit, column.description) == ("Peak load", "kN", "At the tip")
+    assert page.document.settings.selection.filters == ("`Peak load` > 0.1",)
+    recast(page, "Peak load", page.roles.role, "Ignored")
+    settle()
+    assert page.document.table.options.roles == {"load": "ignored"}

@@ -1,99 +1,130 @@
-"""The layouts of particular programs, and the roles that they declare."""
+"""The programs whose files say what their columns are. To add one, add it to `EXPORTERS`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from engine.diagnostics import warning
-from engine.errors import InputError
-from engine.runs.files.layout import Layout, extent, find_layout, is_comment, names_in
-from engine.runs.files.spelling import Cell, Row, tidy
-from engine.runs.limits import COLUMNS
+from engine.runs.options import Role
+from engine.runs.table import Column, Raw, Source
 from engine.wording import counted
 
 NETLOGO_RUN, NETLOGO_STEP = "[run number]", "[step]"
-_ANSYS_PARAMETER = re.compile(r"(P\d+) - (.*?)(?: \[(.*)\])?")
-_COMSOL_PARAMETER = re.compile(r"\w+( \(.*\))?")
+_DAKOTA_RESPONSE = r"(response_fn|obj_fn|least_sq_term|nln_(in)?eq_con)(_\d+)?"
 
 
-def recognise(head: list[Row], header_line: int | None, file: str, spaced_lines: list[str] | None = None) -> Layout:
-    """The layout of any file but an ANSYS one."""
-    starts = {tidy(cells[0]): line for line, cells in reversed(head[:30]) if cells}
-    if NETLOGO_RUN in starts:
-        return _netlogo(head, header_line or starts[NETLOGO_RUN], file)
-    layout = find_layout(head, header_line, file, spaced_lines)
-    if layout.header_line and ("%eval_id" in starts or layout.names[0] == "%"):
-        _mark_dakota(layout)
-    elif any(is_comment(cells) and "COMSOL" in str(cells) for _, cells in head[:10] if cells):
-        _mark_comsol(layout)
-    return layout
+@dataclass(frozen=True)
+class Exporter:
+    """A program's way of naming columns. Every pattern but the banner must fit a whole name."""
+
+    name: str
+    signs: tuple[str, ...] = ()  # its files have a column that fits each of these,
+    banner: str = ""  # or this in their first lines
+    roles: Mapping[str, Role] = field(default_factory=dict)  # the first that fits decides
+    first_output: str = ""  # the other columns are outputs from the first that fits this,
+    earlier: Role | None = "input"  # and have this role before it
+    finished: tuple[str, str] | None = None  # a column, and what it holds for a run whose outputs count
+
+    def wrote(self, names: Sequence[str], source: Source) -> bool:
+        if source.exporter:
+            return source.exporter == self.name
+        if self.banner:
+            return bool(re.search(self.banner, "\n".join(source.first_lines), re.M))
+        return bool(self.signs) and all(any(re.fullmatch(sign, name) for name in names) for sign in self.signs)
+
+    def roles_of(self, names: Sequence[str]) -> list[Role | None]:
+        fitting = (j for j, name in enumerate(names) if name and re.fullmatch(self.first_output, name))
+        first = next(fitting, 0)
+        return [
+            next((role for pattern, role in self.roles.items() if re.fullmatch(pattern, name)), None)
+            or (None if not first else "output" if j >= first else self.earlier)
+            for j, name in enumerate(names)
+        ]
 
 
-def _netlogo(head: list[Row], header_line: int, file: str) -> Layout:
-    layout = find_layout(head, header_line, file)
-    if NETLOGO_STEP not in layout.names:
-        raise InputError(f'{file} is not the "table" output of BehaviorSpace. Export the table, not the spreadsheet.')
-    step = layout.names.index(NETLOGO_STEP)
-    layout.exporter, layout.notes = "NetLogo BehaviorSpace", []
-    layout.roles = {j: "input" if j < step else "output" for j in range(len(layout.names))}
-    layout.roles |= {0: "id", step: "ignored"}
-    return layout
+EXPORTERS = (
+    Exporter(
+        "Dakota",
+        (f"(eval|mcmc)_id|{_DAKOTA_RESPONSE}",),
+        roles={"(eval|mcmc)_id|interface": "id"},
+        first_output=_DAKOTA_RESPONSE,
+    ),
+    Exporter(
+        "NetLogo BehaviorSpace",
+        (re.escape(NETLOGO_RUN), re.escape(NETLOGO_STEP)),
+        roles={re.escape(NETLOGO_RUN): "id", re.escape(NETLOGO_STEP): "ignored"},
+        first_output=re.escape(NETLOGO_STEP),
+    ),
+    Exporter("ANSYS Workbench", roles={"Name": "id"}),
+    Exporter("SimLab", roles={".*": "input"}),
+    # Swept parameters have plain names, and results have descriptions.
+    Exporter("COMSOL", banner=r"^\W*%.*COMSOL", first_output=r"(?!\w+( \(.*\))?$).*", earlier=None),
+    Exporter(
+        "Optuna",
+        ("number", r"value|values_.+", "params_.+"),
+        roles={"number|": "id", "value|values_.+": "output", "params_.+": "input", ".*": "ignored"},
+        finished=("state", "COMPLETE"),
+    ),
+    Exporter("Mesa", ("RunId", "iteration"), roles={"RunId|iteration|AgentID": "id", "Step": "ignored"}),
+    Exporter(
+        "SPOTPY",
+        (r"like\d*", "par.+", "chain"),
+        roles={r"like\d*|simulation.*": "output", "par.+": "input", "chain": "id"},
+    ),
+    Exporter("PEST++", ("real_name",), roles={"real_name": "id"}),
+    Exporter(
+        "jEPlus",
+        ("Job_ID", "@@.+@@"),
+        roles={"#|Job_ID": "id", "@@.+@@|WeatherFile|ModelFile": "input", r"c\d+:.*": "output", ".*": "ignored"},
+    ),
+    Exporter(
+        "TreeAge",
+        ("Iteration", r"(Cost|Effectiveness|NMB) \(.+\)"),
+        roles={
+            "Iteration": "id",
+            r"(Cost|Eff(ectiveness)?|NMB|NHB) \(.+\)": "output",
+            r".+ \(.+\)|Optimal Strategy": "ignored",  # trackers, which are also per strategy
+            ".+": "input",
+        },
+    ),
+    Exporter("Colibri", ("in:.+", "out:.+"), roles={"in:.+": "input", "out:.+": "output", ".*": "ignored"}),
+    Exporter(
+        "RAVEN",
+        ("ProbabilityWeight", "PointProbability"),
+        roles={"prefix": "id", "PointProbability|ProbabilityWeight-.+": "ignored"},
+    ),
+)
 
 
-def _mark_dakota(layout: Layout) -> None:
-    layout.exporter, layout.names[0], layout.roles[0] = "Dakota", "eval_id", "id"
-    responses = [j for j, name in enumerate(layout.names) if re.fullmatch(r"(response|obj)_fn(_\d+)?", name)]
-    if responses:
-        layout.roles |= {j: "input" if j < responses[0] else "output" for j in range(1, len(layout.names))}
-    if "interface" in layout.names:
-        layout.roles[layout.names.index("interface")] = "id"
-
-
-def _mark_comsol(layout: Layout) -> None:
-    """Mark COMSOL's results as outputs: they carry descriptions, and follow the plainly named swept parameters."""
-    layout.exporter = "COMSOL"
-    results = [j for j, name in enumerate(layout.names) if name and not _COMSOL_PARAMETER.fullmatch(name)]
-    if results and results[0] > 0:
-        layout.roles = dict.fromkeys(range(results[0], len(layout.names)), "output")
-
-
-def is_ansys(head: list[Row]) -> bool:
-    return any(_is_ansys_header(cells) for _, cells in head[:100]) and any(
-        str(cells[0]).startswith("DP ") for _, cells in head if cells
+def with_declared_roles(raw: Raw) -> Raw:
+    """Give one file's columns the roles that the program which wrote it declares."""
+    names, source = (
+        [column.name for column in raw.columns],
+        raw.sources[0] if raw.sources else Source(name="", sha256=""),
     )
+    if not (exporter := next((each for each in EXPORTERS if each.wrote(names, source)), None)):
+        return raw
+    reason = f"its name or place in a file from {exporter.name}"
+    columns = [
+        replace(column, role=role, reason=reason) if role and not column.reason else column
+        for column, role in zip(raw.columns, exporter.roles_of(names), strict=True)
+    ]
+    sources = tuple(each.model_copy(update={"exporter": exporter.name}) for each in raw.sources)
+    raw = Raw(tuple(columns), sources, raw.diagnostics)
+    if exporter.finished and exporter.finished[0] in names:
+        return _without_unfinished(raw, columns[names.index(exporter.finished[0])], exporter.finished[1])
+    return raw
 
 
-def _is_ansys_header(cells: list[Cell]) -> bool:
-    return cells[:1] == ["Name"] and all(re.fullmatch(r"P\d+", tidy(cell)) for cell in cells[1 : extent(cells)] or [""])
-
-
-def read_ansys(rows: Iterable[Row], file: str) -> tuple[Layout, list[Row]]:
-    """The design points that are still valid. In a log the header recurs and its columns can change."""
-    described: dict[str, tuple[str, str]] = {}
-    valid: list[tuple[int, dict[str, Cell]]] = []
-    header: list[str] = []
-    header_line = invalid = 0
-    for line, cells in rows:
-        if not extent(cells):
-            continue
-        if is_comment(cells):
-            matches = (_ANSYS_PARAMETER.fullmatch(tidy(cell).lstrip("# ")) for cell in cells)
-            described |= {match[1]: (f"{match[1]} - {match[2]}", match[3] or "") for match in matches if match}
-            if "invalidated" in str(cells):
-                invalid, valid = invalid + len(valid), []
-        elif _is_ansys_header(cells):
-            header, header_line = names_in(cells[: extent(cells)]), line
-        elif extent(cells) > len(header):
-            raise InputError(f"{file}, line {line} has more values than the header above it. Correct that line.")
-        else:
-            valid.append((line, dict(zip(header, cells, strict=False))))
-    if not valid:
-        raise InputError(f"{file}: a later change invalidated every design point. Update them and export again.")
-
-    keys = list(dict.fromkeys(key for _, values in valid for key in values))
-    COLUMNS.check(len(keys), file)
-    names, units = zip(*(described.get(key, (key, "")) for key in keys), strict=True)
-    layout = Layout(list(names), header_line, 0, list(units), exporter="ANSYS Workbench", roles={0: "id"})
-    if invalid:
-        text = f"{file}: left out {counted(invalid, 'design point')} that the log says were invalidated."
-        layout.notes.append(warning("invalidated_points", text))
-    return layout, [(line, [values.get(key, "") for key in keys]) for line, values in valid]
+def _without_unfinished(raw: Raw, state: Column, finished: str) -> Raw:
+    unfinished = np.isin(state.values, [k for k, level in enumerate(state.levels) if not level.endswith(finished)])
+    if not unfinished.any():
+        return raw
+    columns = tuple(
+        replace(column, values=np.where(unfinished, np.nan, column.values)) if column.role == "output" else column
+        for column in raw.columns
+    )
+    text = f"The {state.name} of {counted(int(unfinished.sum()), 'run')} is not {finished}, so they count as failed."
+    return Raw(columns, raw.sources, (*raw.diagnostics, warning("unfinished_runs", text)))

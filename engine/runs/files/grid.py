@@ -11,9 +11,11 @@ from fastnumbers import try_array
 from engine.arrays import Array
 from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
+from engine.runs.files.labels import MOST_SPELLINGS, Coded, Spellings
 from engine.runs.files.layout import Layout, extent, is_comment, names_in, some_rows
 from engine.runs.files.spelling import Cell, Row, decimal_mark, is_missing, is_number, spelled_number, tidy
 from engine.runs.limits import ROWS
+from engine.runs.options import ImportOptions
 from engine.wording import counted, numbered
 
 BLOCK_CELLS = 50_000
@@ -24,10 +26,16 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|median|std|stdev|sd|m
 class Grid:
     """The cells below a header. Each is a number, or NaN together with the index of its text in `words`."""
 
-    def __init__(self, layout: Layout, head: list[Row], file: str, separator: str, decimal: str | None) -> None:
+    def __init__(self, layout: Layout, head: list[Row], file: str, separator: str, options: ImportOptions) -> None:
         self.layout, self.file, self.spaced = layout, file, separator == " "
         runs = some_rows([row for row in head if row[0] > layout.last_line and row[1]])
-        self.decimal, self._doubts = (decimal, []) if decimal else decimal_mark(runs, separator, file)
+        self.decimal, self._doubts = (options.decimal, []) if options.decimal else decimal_mark(runs, separator, file)
+        self.spellings = {
+            j: Spellings(wanted)
+            for j, name in enumerate(layout.names)
+            if (wanted := options.kinds.get(name) == "category")
+            or _may_be_labels([c[j] for _, c in runs if j < len(c)])
+        }
         self.width = len(layout.names)
         self.rows = 0
         self.words: dict[str, int] = {}
@@ -53,17 +61,29 @@ class Grid:
         cells = list(chain.from_iterable(cells for _, cells in runs))
         numbers = self._plain_numbers(cells).reshape(-1, self.width).T.copy()
         for j in np.flatnonzero(np.isnan(numbers).any(axis=1)).tolist():
-            self._read_words(j, cells[j :: self.width], numbers[j])
+            self._read_cells(j, cells[j :: self.width], numbers[j])
+        for j in list(self.spellings):
+            self._keep_spellings(j, Coded.of(cells[j :: self.width]))
         self._add(np.array([line for line, _ in runs]), list(numbers))
 
-    def add_columns(self, first_line: int, columns: Sequence[Array | list[Cell]]) -> None:
+    def add_columns(self, first_line: int, columns: Sequence[Array | Coded]) -> None:
         """Add consecutive lines that are all runs, with some columns already numbers."""
         numbers = []
         for j, column in enumerate(columns):
-            numbers.append(self._plain_numbers(column) if isinstance(column, list) else column)
-            if isinstance(column, list):
-                self._read_words(j, column, numbers[-1])
-        self._add(first_line + np.arange(len(columns[0])), numbers)
+            if isinstance(column, Coded):
+                numbers.append(self._plain_numbers(column.cells)[column.codes])
+                rows = np.flatnonzero(np.isnan(numbers[-1]))
+                used, codes = np.unique(column.codes[rows], return_inverse=True)
+                self._read_words(j, rows, Coded([column.cells[code] for code in used.tolist()], codes), numbers[-1])
+                self._keep_spellings(j, column)
+            else:
+                numbers.append(column)
+                self.spellings.pop(j, None)
+        self._add(first_line + np.arange(len(numbers[0])), numbers)
+
+    def spelled(self, j: int) -> Coded | None:
+        """Hand over a column as it was written, if it may hold labels that look like numbers."""
+        return kept.whole() if (kept := self.spellings.pop(j, None)) else None
 
     def take(self, j: int) -> tuple[Array, Array, Array]:
         """Hand over a column: its numbers, the rows that hold words instead, and those words' indices."""
@@ -133,17 +153,29 @@ class Grid:
             cells = [cell.translate(_SWAP_MARKS) if isinstance(cell, str) else cell for cell in cells]
         return try_array(cells, on_fail=np.nan)
 
-    def _read_words(self, j: int, cells: list[Cell], numbers: Array) -> None:
-        """Fill in the numbers that are spelled unusually, and index whatever else is written."""
+    def _keep_spellings(self, j: int, block: Coded) -> None:
+        if kept := self.spellings.get(j):
+            kept.add(block)
+            if len(kept.places) > MOST_SPELLINGS and not kept.is_wanted:
+                del self.spellings[j]
+
+    def _read_cells(self, j: int, cells: list[Cell], numbers: Array) -> None:
         rows = np.flatnonzero(np.isnan(numbers))
-        texts = [str(cells[row]) for row in rows.tolist()]
-        spelled = {text: spelled_number(text, self.decimal) for text in dict.fromkeys(texts)}
-        if any("%" in text for text, number in spelled.items() if number is not None):
+        self._read_words(j, rows, Coded.of([str(cells[row]) for row in rows.tolist()]), numbers)
+
+    def _read_words(self, j: int, rows: Array, written: Coded, numbers: Array) -> None:
+        """Fill in the numbers that are spelled unusually in some rows, and index whatever else is written there."""
+        spelled = [(text, spelled_number(text, self.decimal)) for text in map(str, written.cells)]
+        if any("%" in text for text, number in spelled if number is not None):
             self.percentages.add(j)
-        numbers[rows] = [spelled[text] for text in texts]  # None becomes NaN
-        index = {
-            text: self.words.setdefault(tidy(text), len(self.words)) if number is None else -1
-            for text, number in spelled.items()
-        }
-        codes = np.array([index[text] for text in texts], np.int32)
+        numbers[rows] = np.array([number for _, number in spelled], float)[written.codes]  # None becomes NaN
+        index = [self.words.setdefault(tidy(text), len(self.words)) if n is None else -1 for text, n in spelled]
+        codes = np.array(index, np.int32)[written.codes]
         self._codes[j].append(((self.rows + rows[codes >= 0]).astype(np.int32), codes[codes >= 0]))
+
+
+def _may_be_labels(cells: list[Cell]) -> bool:
+    """Whether a column's first cells, if there are any, are a few short texts and not just plain whole numbers."""
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    plain = all(text.isdecimal() and (text == "0" or text[0] != "0") for text in texts)
+    return not cells or (not plain and len(texts) <= 50 and min(map(len, texts)) < 8)

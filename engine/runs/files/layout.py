@@ -8,7 +8,6 @@ from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
 from engine.runs.files.spelling import MISSING, TRUTH, Cell, Row, is_missing, is_number, tidy
 from engine.runs.limits import COLUMNS
-from engine.runs.options import Role
 from engine.wording import counted, number_text, numbered
 
 _UNIT = re.compile(
@@ -28,7 +27,6 @@ class Layout:
     units: list[str] = field(default_factory=list)
     numbers_first: bool = False  # so that a line beginning with a word is no run
     exporter: str = ""
-    roles: dict[int, Role] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
 
 
@@ -120,6 +118,10 @@ class _Shape:
         filled = sum(bool(tidy(cell)) for cell in cells)
         return len(cells) >= self.width and filled >= self.filled - (not tidy(cells[0]))
 
+    def is_sparse_header(self, cells: list[Cell]) -> bool:
+        """Whether a row has the table's cells, and names most of its columns of numbers."""
+        return self.width <= len(cells) <= self.length and self.count(cells)[1] > max(0.75 * len(self.numeric), 4)
+
     def is_units(self, cells: list[Cell]) -> bool:
         texts = [text for j in self.numeric if j < len(cells) and (text := tidy(cells[j]))]
         if not texts or any(is_number(text) and text != "1" for text in texts) or set(texts) == {"1"}:
@@ -150,6 +152,8 @@ def _choose_header(rows: list[Row], leading: list[Row], shape: _Shape, file: str
     candidates = [row for row in wordy if row[0] not in comments] or [
         row for row in wordy[-2:] if extent(row[1]) <= shape.length and not tidy(row[1][0]).endswith(":")
     ]
+    if not candidates and above and above[-1][0] in comments and shape.is_sparse_header(above[-1][1]):
+        return above[-1]
     if candidates:
         return candidates[-2 if len(candidates) > 1 and _is_below(candidates[-2], candidates[-1], shape) else -1]
     if shape.count(first[1])[1] or _numbers_columns(first[1], runs[1:]):  # names that are mostly numbers

@@ -13,10 +13,10 @@ from engine.diagnostics import warning
 from engine.errors import InputError
 from engine.jobs import Job, Progress
 from engine.runs.files.columns import collect
-from engine.runs.files.exporters import is_ansys, read_ansys, recognise
 from engine.runs.files.grid import Grid
 from engine.runs.files.layout import names_in
 from engine.runs.files.spelling import Row, is_number
+from engine.runs.files.unfolding import plain_layout, unfold
 from engine.runs.limits import BYTES, COLUMNS, ROWS, SHEET_CELLS
 from engine.runs.options import ImportOptions
 from engine.runs.table import Raw, Source
@@ -48,14 +48,11 @@ def read_workbook(stream: BinaryIO, source: Source, options: ImportOptions) -> J
     rows = _rows(sheet)
     head = list(islice(rows, _HEAD_ROWS))
     first_lines = tuple("\t".join(names_in(cells[:50]))[:300] for _, cells in head[:12])
-    if is_ansys(head):
-        layout, head = read_ansys(chain(head, rows), file)
-    else:
-        layout = recognise(head, options.header_line, file)
+    layout, head = unfold(head, rows, file) or (plain_layout(head, options.header_line, file), head)
     if others:
         text = f"{file}: read sheet {quoted(sheet.name)}. You can choose {listed(others)} instead."
         layout.notes.append(warning("other_sheets", text, "sheet"))
-    grid = Grid(layout, head, file, "", options.decimal)
+    grid = Grid(layout, head, file, "", options)
     for _ in grid.fill(chain(head, rows)):
         yield Progress(f"Reading {file}", grid.rows / sheet.height)
     found = {"sheet": sheet.name, "sheets": sheets, "first_lines": first_lines}

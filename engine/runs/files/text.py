@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
@@ -13,14 +13,14 @@ from engine.arrays import Array
 from engine.errors import InputError
 from engine.jobs import Job, Progress, read_ahead
 from engine.runs.files.columns import collect
-from engine.runs.files.exporters import is_ansys, read_ansys, recognise
 from engine.runs.files.grid import Grid
-from engine.runs.files.spelling import Cell, Row
+from engine.runs.files.labels import Coded
+from engine.runs.files.spelling import Row, is_number
+from engine.runs.files.unfolding import HEAD_ROWS, plain_layout, unfold
 from engine.runs.limits import COLUMNS, LINE
 from engine.runs.options import ImportOptions
 from engine.runs.table import Raw, Source
 
-HEAD_ROWS = 1000
 HEAD_SIZE = 2**19  # characters
 BLOCK_SIZE = 2**22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -137,27 +137,24 @@ def _fill(head: str, blocks: Iterator[str], separator: str, file: str, options: 
         COLUMNS.check(max(line.count(separator) for line in head_lines) // 10, file)  # names may hold separators
     rows = _rows(head, 1, separator, file)
     first_rows = list(islice(rows, HEAD_ROWS))
-    rows = chain(first_rows, rows)
     line = 1 + head.count("\n")
-    if is_ansys(first_rows):
-        layout, first_rows = read_ansys(chain(rows, _rows("".join(blocks), line, separator, file)), file)
-        rows = iter(first_rows)
+    rest = chain(rows, (row for block in map("".join, [blocks]) for row in _rows(block, line, separator, file)))
+    if unfolded := unfold(first_rows, rest, file):
+        layout, first_rows = unfolded
     else:
-        spaced_lines = head.split("\n") if separator == " " else None
-        layout = recognise(first_rows, options.header_line, file, spaced_lines)
-    grid = Grid(layout, first_rows, file, separator, options.decimal)
+        layout = plain_layout(first_rows, options.header_line, file, head.split("\n") if separator == " " else None)
+    grid, rows = Grid(layout, first_rows, file, separator, options), chain(first_rows, rows)
     yield from grid.fill(rows)
     for block, columns in read_ahead(lambda block: (block, _regular_columns(block, separator, grid)), blocks):
         if columns:
             grid.add_columns(line, columns)
-            line += len(columns[0])
             yield grid
         else:
             yield from grid.fill(_rows(block, line, separator, file))
-            line += block.count("\n")
+        line += block.count("\n")
 
 
-def _regular_columns(block: str, separator: str, grid: Grid) -> list[Array | list[Cell]] | None:
+def _regular_columns(block: str, separator: str, grid: Grid) -> list[Array | Coded] | None:
     """Parse a block in which every line is a complete run, or give None: the fast way through a long file."""
     if '"' in block or "\0" in block or grid.width > 600 or separator == grid.decimal or not separator.isascii():
         return None
@@ -169,16 +166,21 @@ def _regular_columns(block: str, separator: str, grid: Grid) -> list[Array | lis
             sep=r"\s+" if separator == " " else separator,
             decimal=grid.decimal,
             header=None,
+            dtype=dict.fromkeys(list(grid.spellings), object),
             na_filter=False,
             skip_blank_lines=False,
             low_memory=False,
         )
     except (ValueError, OverflowError):
         return None
-    numeric = [dtype.kind in "iuf" for dtype in frame.dtypes]
-    if len(numeric) != grid.width or not (numeric[0] and numeric[-1]):  # a blank, short or comment line shows here
-        return None
-    return [
-        values.to_numpy(float) if is_numeric else list(map(str, values.tolist()))
-        for is_numeric, (_, values) in zip(numeric, frame.items(), strict=True)
-    ]
+    columns = [_column(values) for _, values in frame.items()]
+    ends = [cell for end in (columns[0], columns[-1]) if isinstance(end, Coded) for cell in end.cells]
+    is_regular = len(columns) == grid.width and all(map(is_number, ends))  # a blank, short or comment line shows there
+    return columns if is_regular else None
+
+
+def _column(values: Any) -> Array | Coded:
+    if values.dtype.kind in "iuf":
+        return values.to_numpy(float)
+    codes, cells = values.factorize(use_na_sentinel=False)
+    return Coded(list(map(str, cells)), codes)

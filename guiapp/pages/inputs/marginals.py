@@ -75,7 +75,7 @@ class Marginals(QWidget):
         self.reset.setVisible(declared)
         self.editor.show_law(law, runs.values)
         label = "Declared" if declared else "Recognised"
-        self._drawer.start(partial(law_chart, runs.name, law, runs.values, label), self.plot.set_figure)
+        self._drawer.start(partial(law_chart, runs.name, law, runs.values, label, runs.unit), self.plot.set_figure)
 
     def _declare(self, law: Marginal | None) -> None:
         if not self._shown:

@@ -9,6 +9,9 @@ from engine.inputs.declared import Declared, read_declared, write_declared
 from engine.inputs.distribution import InputDistribution, input_distribution
 from engine.inputs.editing import restricted
 from engine.runs.sample import Sample
+from engine.runs.selection import select
+from engine.settling import settled
+from engine.study import Study
 from engine.wording import counted
 from guiapp.charts.laws import correlations
 from guiapp.pages.controls import button, column, row, yielding
@@ -61,11 +64,13 @@ class InputsPage(Page):
             self.worker.start(partial(_describe, sample, declared), partial(self._show, sample))
 
     def load(self) -> None:
-        if (sample := self.document.sample) and (
-            path := dialogs.file_to_open(self, "Load distributions", dialogs.DISTRIBUTIONS)
-        ):
-            keep = partial(self._declare, "Load distributions")
-            self.filer.start(partial(_read, path, sample), keep, self.file_error.error)
+        def keep(study: Study) -> None:
+            self.file_error.clear()
+            self.document.edit("Load distributions", table=study.table, settings=study.settings)
+
+        study = self.document.project.study
+        if study and (path := dialogs.file_to_open(self, "Load distributions", dialogs.DISTRIBUTIONS)):
+            self.filer.start(partial(_with_declared, study, path), keep, self.file_error.error)
 
     def save(self) -> None:
         if (distribution := self.distribution) and (
@@ -116,7 +121,7 @@ def _describe(sample: Sample, declared: Declared) -> tuple[InputDistribution, Ar
     return distribution, correlations(distribution, sample.representative), fault
 
 
-def _read(path: Path, sample: Sample) -> Declared:
-    declared = read_declared(path)
-    input_distribution(sample, declared)
-    return declared
+def _with_declared(study: Study, path: Path) -> Study:
+    study = settled(Study(study.table, study.settings.changed({"distributions": read_declared(path)})))
+    input_distribution(select(study.table, study.settings.selection)[0], study.settings.distributions)
+    return study

@@ -79,9 +79,7 @@ class AnswersTab(SplitTab):
         if pairs := charts.pairs_chart(output):
             views["Which pairs interact?"] = _View(lambda: pairs, general)
         if output.checks and output.checks.observed:
-            views["Is the model any good?"] = _View(
-                partial(charts.predicted_chart, output.name, output.checks), general
-            )
+            views["Is the model any good?"] = _View(partial(charts.predicted_chart, output), general)
         for limit in output.limits:
             views |= self._of_limit(limit)
         for scenario in output.scenarios:

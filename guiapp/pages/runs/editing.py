@@ -7,18 +7,14 @@ from typing import Any
 
 from engine.inputs.editing import restricted
 from engine.runs.interpretation import interpreting
-from engine.runs.options import ImportOptions, Kind, Role
+from engine.runs.labelling import stem_of
+from engine.runs.options import ImportOptions, Kind, Label, Role
 from engine.runs.reading import reading_runs
-from engine.runs.steps import series_of
-from engine.runs.table import Table
-from engine.study import Settings
+from engine.runs.table import Column, Table
+from engine.settling import relabelled
+from engine.study import Settings, Study
 from guiapp.project.setups import Setups
 from guiapp.window.shell import Shell
-
-
-def series_name(name: str) -> str:
-    """The name under which a column is chosen: its series's, if it is a time step."""
-    return series[0] if (series := series_of(name)) else name
 
 
 class RunsEditor:
@@ -46,12 +42,23 @@ class RunsEditor:
 
     def set_role(self, names: Sequence[str], role: Role | None) -> None:
         """Give columns a role. None goes back to the proposed role."""
-        roles = {name: old for name, old in self.options.roles.items() if name not in names}
-        self.reinterpret("Change the role", {"roles": roles | dict.fromkeys(names if role else (), role)}, names)
+        self.reinterpret("Change the role", {"roles": self._with(self.options.roles, names, role)}, names)
 
     def set_kind(self, names: Sequence[str], kind: Kind | None) -> None:
-        kinds = {name: old for name, old in self.options.kinds.items() if name not in names}
-        self.reinterpret("Change the kind", {"kinds": kinds | dict.fromkeys(names if kind else (), kind)})
+        self.reinterpret("Change the kind", {"kinds": self._with(self.options.kinds, names, kind)})
+
+    def set_label(self, column: Column, field: str, text: str) -> None:
+        """Give a column, or the series that it is a step of, a name, a unit or a description."""
+        heading = stem_of(column.heading or column.name)
+        label = self.options.labels.get(heading, Label()).changed({field: text.strip()}, "The label")
+        labels = {key: each for key, each in (self.options.labels | {heading: label}).items() if each != Label()}
+        self.reinterpret(f"Change the {field}", {"labels": labels})
+
+    def _with(self, chosen: Mapping[str, str], names: Sequence[str], choice: str | None) -> dict[str, str]:
+        """Set or remove a choice for some columns. Options call them as their files do."""
+        table = self.document.table
+        headings = {table[name].heading or name if table and name in table else name: choice for name in names}
+        return {name: each for name, each in (dict(chosen) | headings).items() if each}
 
     def reinterpret(self, step: str, changes: Mapping[str, Any], recast: Sequence[str] = ()) -> None:
         """Change options that need no files. The selection follows the new roles of the `recast` columns."""
@@ -59,7 +66,10 @@ class RunsEditor:
             return
 
         def keep(new: Table) -> None:
-            self.document.edit(step, table=new, settings=_following(self.document.settings, new, recast))
+            settings = self.document.settings
+            if new.options.labels != table.options.labels and len(new.columns) == len(table.columns):
+                settings = relabelled(Study(table, settings), new).settings
+            self.document.edit(step, table=new, settings=_following(settings, new, recast))
 
         self._pending = options
         self.importer.run(partial(interpreting, table, options), keep)

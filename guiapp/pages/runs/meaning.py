@@ -3,7 +3,7 @@
 import math
 from typing import get_args
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from engine.runs.interpretation import raw_of
 from engine.runs.options import Reduction
@@ -30,6 +30,9 @@ class Meaning(QWidget):
         self.step_column.activated.connect(self._declare_steps)
         self.failure_values, self.banner = QLineEdit(placeholderText="Automatic"), Banner()
         self.failure_values.editingFinished.connect(self._declare_failures)
+        self.as_is = QCheckBox("Take the rows as they are")
+        self.as_is.setToolTip("Do not gather long format or agents, fill conditional inputs or even out rounding")
+        self.as_is.clicked.connect(lambda on: editor.reinterpret("Change how rows are taken", {"as_is": on}))
         self._found = Label(style="muted")
         steps, failures = QFormLayout(), QFormLayout()
         for text, box in ("Run column", self.run_column), ("Step column", self.step_column), ("&Keep", self.steps):
@@ -37,7 +40,7 @@ class Meaning(QWidget):
         failures.addRow(caption("&Marked by", self.failure_values), self.failure_values)
         hint = Label("The numbers that the simulator writes for a failed run, such as -1 1e30; or none.", "muted")
         parts = Label("Time steps", "heading"), self._found, steps, Label("Failed runs", "heading"), failures, hint
-        self.setLayout(layout := column(*parts, self.banner))
+        self.setLayout(layout := column(self.as_is, *parts, self.banner))
         layout.setContentsMargins(0, 6, 0, 0)
 
     def show_table(self, table: Table) -> None:
@@ -56,6 +59,7 @@ class Meaning(QWidget):
             if table.step_column
             else "Each row is a run. If a run has several, choose both columns."
         )
+        self.as_is.setChecked(options.as_is)
         values = options.failure_values
         self.failure_values.setText("" if values is None else " ".join(map(number_text, values)) or "none")
         self.banner.clear()

@@ -4,10 +4,10 @@ from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
 
+from engine.runs.labelling import stem_of
 from engine.runs.selection import FAILURE, Selection
 from engine.runs.table import Table
 from guiapp.pages.lists import Lines
-from guiapp.pages.runs.editing import series_name
 
 
 class OutputList(Lines):
@@ -22,12 +22,12 @@ class OutputList(Lines):
         self.itemSelectionChanged.connect(self._emit)
 
     def show_choice(self, table: Table, selection: Selection) -> None:
-        proposed = [series_name(c.name) for c in table.with_role("output") if len(c.levels) <= 2]
+        proposed = [stem_of(c.name) for c in table.with_role("output") if len(c.levels) <= 2]
         proposed += [derived.name for derived in selection.derived]
         failure = [FAILURE] if (table.failures or FAILURE in selection.outputs) and FAILURE not in table else []
         chosen = {table[name].name if name in table else name for name in selection.outputs} or set(proposed)
         outputs = dict.fromkeys([*proposed, *failure, *(name for name in selection.outputs if name not in table)])
-        others = [series_name(c.name) for c in table.columns if c.role in ("input", "ignored") and len(c.levels) <= 2]
+        others = [stem_of(c.name) for c in table.columns if c.role in ("input", "ignored") and len(c.levels) <= 2]
         others = [name for name in dict.fromkeys([*others, *selection.outputs]) if name not in outputs]
         names = [*outputs, *([None, *others] if others else [])]
         with QSignalBlocker(self):

@@ -91,7 +91,11 @@ class Preview(QWidget):
                 self._tried = self._editor.options if self._editor.is_replacing else ImportOptions()
             path = self._importer.attempted[self.file.currentIndex()]
             self.worker.start(partial(_first_lines, path, self._tried.encoding), self._show_lines)
-        facts = [source.exporter and f"Written by {source.exporter}", source.sha256 and counted(source.rows, "row")]
+        facts = [
+            source.format,
+            source.exporter and f"Written by {source.exporter}",
+            source.sha256 and counted(source.rows, "row"),
+        ]
         self.facts.setText(" · ".join(filter(None, [*facts, source.sha256 and f"SHA-256 {source.sha256[:16]}…"])))
         self._show_choices(source, self._explain_limits(sources))
 
@@ -124,7 +128,7 @@ class Preview(QWidget):
             box.setCurrentIndex(self._values[name].index(chosen))
             box.setEnabled(enabled)
             of_text = name in ("encoding", "separator")
-            self._form.setRowVisible(box, bool(choices) and not (of_text and source.sheets))
+            self._form.setRowVisible(box, bool(choices) and not (source.format or (of_text and source.sheets)))
 
     def _show_lines(self, lines: tuple[str, ...], header: int = 0) -> None:
         self.lines.setPlainText("\n".join(f"{number:>3} │ {line.rstrip()}" for number, line in enumerate(lines, 1)))

@@ -17,7 +17,7 @@ from guiapp.window.widgets.text import Label
 _RECENT_SHOWN = 5
 _INVITATION = (
     "Drop a file of runs on this window, choose the output and press Analyse. It needs a row for each run and a "
-    "column for each input and output: CSV, text, a spreadsheet, or an export from a tool such as Dakota or NetLogo."
+    "column for each input and output: text, a spreadsheet, Parquet, MATLAB, NumPy, HDF5 or a tool's export."
 )
 
 
@@ -27,6 +27,9 @@ class StartPage(Page):
         self.open_runs, self.open_project = PrimaryButton("Open Runs…"), QPushButton("Open Project…")
         self.open_runs.clicked.connect(shell.filing.choose_runs)
         self.open_project.clicked.connect(shell.filing.choose_project)
+        self.paste_runs = QPushButton("Paste Runs")
+        self.paste_runs.clicked.connect(shell.filing.paste_runs)
+        self.setTabOrder(self.open_runs, self.paste_runs)
         self.recent: list[Card] = []
         self.examples: dict[str, Card] = {}
         self._recent_column, self._none_recent = (
@@ -59,6 +62,7 @@ class StartPage(Page):
         column, buttons = QVBoxLayout(), QHBoxLayout()
         column.setSpacing(8)
         buttons.addWidget(self.open_runs)
+        buttons.addWidget(self.paste_runs)
         buttons.addWidget(self.open_project)
         buttons.addStretch()
         column.addWidget(Label("Your runs", "heading"))

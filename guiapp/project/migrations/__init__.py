@@ -11,7 +11,8 @@ from engine.arrays import Arrays
 def migrate(document: dict[str, Any], folders: dict[str, Arrays]) -> None:
     """Bring the document, and the file's arrays by folder, up to the present format, in place."""
     if document["format"] < 3:
-        from guiapp.project.migrations import fits, texts
+        from guiapp.project.migrations import columns, fits, texts
 
         texts.add_codes(document)
+        columns.keep_columns(document, folders)
         fits.describe_draws(document, folders)

@@ -19,12 +19,14 @@ from guiapp.report.content.scope import MOST_ROWS, left_out
 from guiapp.report.document import Block, bullets
 
 ON_INPUTS = ("input_law", "input_dependence", "proposed_runs")  # the codes of notes on their distribution
-_UNUSED = {"id": "Identifiers", "constant": "Constant", "ignored": "Ignored"}
+_UNUSED = {"id": "Identifiers", "constant": "Constant", "ignored": "Ignored", "weight": "Weights"}
 
 
 def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
     yield sources_table(analysis.study.table)
     yield from bullets(list(facts(analysis)))
+    if (table := labels_table(analysis, outputs)).rows:
+        yield table
     if (table := exclusions_table(outputs, 8)).rows:
         yield table
     if not any(output.runs_excluded for output in analysis.result.outputs):
@@ -62,6 +64,16 @@ def facts(analysis: Analysis) -> Iterator[str]:
         if column.name not in used:
             unused.setdefault(_UNUSED.get(column.role, "Not selected"), []).append(column.name)
     yield from (f"{reason}, and so not analysed: {listed(names, 10)}." for reason, names in unused.items())
+
+
+def labels_table(analysis: Analysis, outputs: Sequence[OutputResult]) -> Table:
+    """List the outputs and inputs that the user described, or named otherwise than their file does."""
+    samples = [sample_of(analysis, output.name) for output in outputs]
+    columns = {column.name: column for sample in samples for column in (sample.output, *sample.inputs)}
+    rows = [
+        (c.name, c.unit, c.description, c.heading or c.name) for c in columns.values() if c.description or c.heading
+    ]
+    return Table("Names", ("Name", "Unit", "Description", "In the file"), rows)
 
 
 def exclusions_table(outputs: Sequence[OutputResult], most_numbers: int) -> Table:

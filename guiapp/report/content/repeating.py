@@ -10,7 +10,7 @@ import tomli_w
 from engine.analysis import Analysis
 from engine.runs.options import ImportOptions
 from engine.runs.proposed import MARK
-from engine.runs.table import Table
+from engine.runs.table import PASTED, Table
 from engine.study import Settings
 from engine.wording import number_text
 from guiapp.report.document import Block, Code
@@ -65,10 +65,13 @@ def _files_suffice(table: Table) -> bool:
     sources = table.sources
     if not table.raw or not sources or sources[0].appended or MARK in table:
         return False
-    all_read = sources[-1].rows_before + sources[-1].rows == len(table.raw.columns[0].values)
-    named = len({source.name for source in sources}) == len(sources) and all(s.encoding or s.sheet for s in sources)
-    known = all(name in table for name in (*table.options.roles, *table.options.kinds))
-    return all_read and named and known
+    all_read = sources[-1].key or sources[-1].rows_before + sources[-1].rows == len(table.raw.columns[0].values)
+    named = len({source.name for source in sources}) == len(sources) and all(
+        s.encoding or s.sheet or s.format for s in sources
+    )
+    headings = {column.heading or column.name for column in table.columns}
+    known = headings.issuperset([*table.options.roles, *table.options.kinds])
+    return bool(all_read and named and known) and sources[0].name != PASTED
 
 
 def _files(table: Table) -> Iterator[str]:
@@ -87,5 +90,9 @@ def _reading(options: ImportOptions) -> Iterator[str]:
             yield f"--{name.replace('_', '-')}={'tab' if value == chr(9) else value}"
     yield from (f"--role={name}={role}" for name, role in options.roles.items())
     yield from (f"--kind={name}={kind}" for name, kind in options.kinds.items())
+    yield from ["--as-is"] * options.as_is
+    for name, label in options.labels.items():
+        texts = {"name": label.name, "unit": label.unit, "describe": label.description}
+        yield from (f"--{flag}={name}={text}" for flag, text in texts.items() if text)
     if options.failure_values is not None:
         yield from (f"--failure-value={text}" for text in list(map(number_text, options.failure_values)) or ["none"])

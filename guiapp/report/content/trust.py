@@ -42,7 +42,7 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
     if several:
         yield from _calibrations(outputs)
     elif output.checks:
-        yield from [predicted_chart(output.name, output.checks)] if output.checks.observed else ()
+        yield from [predicted_chart(output)] if output.checks.observed else ()
         yield calibration_chart(output.checks)
         yield direct_chart(output, _MOST_COMPARED)
         if (fit := analysis.fits[output.name]).model.markov:

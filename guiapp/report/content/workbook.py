@@ -27,6 +27,7 @@ def sheets(analysis: Analysis) -> list[Table]:
         warnings_table(result.outputs),
         Table(sources.title, sources.columns, [*sources.rows, *(("Note", fact) for fact in data.facts(analysis))]),
         data.exclusions_table(result.outputs, _MOST_RUN_NUMBERS),
+        data.labels_table(analysis, result.outputs),
         data.inputs_table(analysis, result.outputs[0]),
         Table("Repeat", ("How to repeat it",), [(line,) for step in steps for line in step.split("\n")]),
     ]

@@ -85,7 +85,7 @@ def _categories_across(axes: Axes, categories: Sequence[str], width: float, lett
     if not categories:
         return _LINE
     room = width / len(categories)
-    names = [lettering.fitted(name, room, 100) for name in categories]
+    names = [lettering.fitted(name, room, 6) for name in categories]
     words = [word for name in categories for word in BREAKS.split(lettering(name))]
     if _lines(names) <= 4 and _longest(words) <= room * LETTERS_PER_INCH:
         axes.set_xticks(range(len(names)), names)

@@ -9,24 +9,27 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.runs.failures import marked_rows
+from engine.runs.gaps import deciding
 from engine.runs.identifiers import group_id, named_id, plain_name, unnamed_id
 from engine.runs.kinds import is_constant
 from engine.runs.proposed import MARK, REASON
-from engine.runs.role_detection import INPUT, RoleGuess, clear_output, design_rows, scan, stands_alone
-from engine.runs.steps import series_of
+from engine.runs.roles.detection import INPUT, RoleGuess, design_rows, scan
+from engine.runs.roles.main_output import LAST, main_output, stands_alone
+from engine.runs.rows.steps import series_of
 from engine.runs.table import Column, Role, Source
+from engine.runs.weights import why_a_weight
 
 CHOSEN = "you chose it"
-_INPUT_NAME = re.compile(r"(x|in|input|theta|param|parameter) ?\d+|input .+")
-_OUTPUT_NAME = re.compile(r"(y|out|output|response|result|qoi) ?\d*|(out|output) .+")
-_INPUT_FILE = re.compile(r"\b(x|inputs?|params?|parameters?|design|doe)\b")
-_OUTPUT_FILE = re.compile(r"\b(y|outputs?|results?|responses?)\b")
+_INPUT_NAME = re.compile(r"(x|in|inputs?|theta|params?|parameters?) ?\d+|(inputs?|params|parameters) .+")
+_OUTPUT_NAME = re.compile(r"(y|out|outputs?|responses?|results?|qoi) ?\d*|(out|outputs?|results|metrics) .+")
+_INPUT_FILE = re.compile(r"\b(x|inputs?|par|params?|parameters?|experiments|design|doe)\b")
+_OUTPUT_FILE = re.compile(r"\b(y|outputs?|obs|results?|responses?)\b")
 _MOST_CATEGORIES = 100
 
 
 def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mapping[str, Role]) -> list[Column]:
     """The columns, each with a role and the reason for it."""
-    verdicts = {column.name: verdict for column in columns if (verdict := _evident(column, chosen))}
+    verdicts = {column.name: verdict for column in columns if (verdict := _evident(column, columns, chosen))}
 
     def still_open() -> list[Column]:
         return [column for column in columns if column.name not in verdicts]
@@ -44,12 +47,13 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
         verdicts |= _by_file(still_open(), having("output"), sources)
     outputs = having("output") or still_open()[-1:]
     exported = [column for column in having("input") if column.reason and column.name not in chosen]
-    if len({*still_open(), *having("input")} - {*outputs}) > 1:  # a lone counter is a sweep
-        for column in {*still_open(), *exported} - {*outputs}:
-            if reason := unnamed_id(column, outputs):
-                verdicts[column.name] = RoleGuess("id", reason)
+    if outputs and len({*still_open(), *having("input")} - {*outputs}) > 1:  # a lone counter is a sweep
         taken = set(outputs)
         settings = [column for column in (*having("input"), *still_open()) if column not in taken]
+        for column in [column for column in (*still_open(), *exported) if column not in taken]:
+            if reason := unnamed_id(column, outputs, settings):
+                verdicts[column.name] = RoleGuess("id", reason)
+                settings.remove(column)
         for column in [column for column in settings if column.name not in verdicts]:
             if reason := group_id(column, settings):
                 verdicts[column.name] = RoleGuess("id", reason)
@@ -63,7 +67,7 @@ def propose(columns: Sequence[Column], sources: Sequence[Source], chosen: Mappin
     ]
 
 
-def _evident(column: Column, chosen: Mapping[str, Role]) -> RoleGuess | None:
+def _evident(column: Column, columns: Sequence[Column], chosen: Mapping[str, Role]) -> RoleGuess | None:
     if column.name == MARK:
         return RoleGuess("id", REASON)
     series = series_of(column.name)
@@ -78,9 +82,12 @@ def _evident(column: Column, chosen: Mapping[str, Role]) -> RoleGuess | None:
         return RoleGuess("id", reason)
     if column.reason:
         return RoleGuess(column.role, column.reason)
+    if reason := why_a_weight(column):
+        return RoleGuess("weight", reason)
     if len(column.levels) > _MOST_CATEGORIES:
         return RoleGuess("ignored", f"it holds more than {_MOST_CATEGORIES} different texts")
-    if column.levels and np.mean(np.isnan(column.values)) > 0.5:
+    is_sparse = column.levels and np.mean(np.isnan(column.values)) > 0.5
+    if is_sparse and (column is columns[-1] or not deciding(column, columns[: columns.index(column)])):
         return RoleGuess("ignored", "it holds remarks on a minority of the runs")
     return RoleGuess("output", "it is a step of a time series") if series else None
 
@@ -136,12 +143,9 @@ def _by_data(columns: Sequence[Column], known: dict[str, RoleGuess]) -> dict[str
         if not numeric:
             return {}
         pool = [c for c in varying if c.kind != "category"] if varying[-1] is numeric[-1] else numeric
-        output = pool[clear_output(pool, _study_rows(pool, varying))]
-        output = numeric[-1] if output.name in known else output
-        reason = (
-            "it is the last column of numbers" if output is numeric[-1] else "the other columns together predict it"
-        )
-        found[output.name], is_output = RoleGuess("output", reason), [c is output for c in varying]
+        place, guess = main_output(pool, _study_rows(pool, varying))
+        output, guess = (numeric[-1], RoleGuess("output", LAST)) if pool[place].name in known else (pool[place], guess)
+        found[output.name], is_output = guess, [c is output for c in varying]
         last = columns[-1]
         idle = not last.levels and is_constant(last.values) and output is numeric[-1]
         if idle and stands_alone(pool, design_rows(pool)):
@@ -155,7 +159,13 @@ def _by_data(columns: Sequence[Column], known: dict[str, RoleGuess]) -> dict[str
     before = is_output.index(True)
     if before == 0:  # the outputs lead, so the table is read from the right
         candidates, before = candidates[::-1], len(candidates)
-    return found | scan(candidates, open_names, before, _study_rows(candidates, varying))
+    scanned = scan(candidates, open_names, before, _study_rows(candidates, varying))
+    neighbour = scanned.get(candidates[-1].name, INPUT)
+    if neighbour.role == "output" and not neighbour.unclear:
+        found = {
+            name: RoleGuess("output", "it follows an output") if g.reason == LAST else g for name, g in found.items()
+        }
+    return found | scanned
 
 
 def _study_rows(columns: list[Column], varying: list[Column]) -> Array:

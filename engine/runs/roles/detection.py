@@ -38,37 +38,7 @@ def design_rows(columns: list[Column]) -> Array:
     return rows[subsample(len(rows), MOST_ROWS)]
 
 
-def clear_output(columns: list[Column], rows: Array) -> int:
-    """Which column is most plainly an output: the last, unless it is not built from the others and another is."""
-    last = len(columns) - 1
-    if len(rows) < FEWEST_ROWS or not 2 < len(columns) <= 60:
-        return last
-    dependence = _dependence(columns, rows)
-
-    def built_from_others(j: int) -> float:
-        others = dependence.strongest(j, [k for k in range(len(columns)) if k != j])
-        if not dependence.is_dependent(j, others):
-            return 0.0
-        dependent = [k for k in others if dependence.is_dependent(j, [k])]
-        return _joint_effect(dependence, j, others) if len(dependence.independent_among(dependent)) > 1 else 0.0
-
-    if built_from_others(last):
-        return last
-    shared = design_of(columns, rows).shared  # an output is no copy of a draw, where the last column is none
-    ends = [j for j in (0, last - 1) if columns[j].kind == "continuous" and (j not in shared or last in shared)]
-    best = max(ends, key=(scores := {j: built_from_others(j) for j in ends}).__getitem__, default=last)
-    return best if scores.get(best, 0) > 0.6 else last
-
-
-def stands_alone(columns: list[Column], rows: Array) -> bool:
-    """Whether there are rows enough to see that the last column depends on none of the others."""
-    columns = columns[-INPUTS.most - 1 :]
-    if len(rows) < FEWEST_ROWS:
-        return False
-    return not _dependence(columns, rows).is_dependent(len(columns) - 1, list(range(len(columns) - 1)))
-
-
-def _dependence(columns: list[Column], rows: Array) -> Associations:
+def dependence_of(columns: list[Column], rows: Array) -> Associations:
     dependence = Associations(len(rows), len(columns))
     for column in columns:
         dependence.add(Profile.of(column, rows))
@@ -97,14 +67,30 @@ def scan(columns: list[Column], open_names: set[str], after: int, rows: Array) -
 
     trailing = True  # between here and the known outputs, there is no input
     for j in reversed(range(min(after, len(verdicts)))):
+        if (
+            trailing
+            and (verdicts[j].role == "input" or verdicts[j].unclear)
+            and _is_first_output(dependence, verdicts, j)
+        ):
+            verdicts[j] = RoleGuess(
+                "output", "many columns before it predict it, and it moves with the outputs after it"
+            )
         trailing &= verdicts[j].role == "output"
         if not trailing and verdicts[j].role == "output":
             verdicts[j] = verdicts[j]._replace(unclear=True) if verdicts[j].explained > 0.9 else INPUT
     return {column.name: v for column, v in zip(columns, verdicts, strict=False) if column.name in open_names}
 
 
+def _is_first_output(dependence: Associations, verdicts: list[RoleGuess], j: int) -> bool:
+    """Whether a column is made of many earlier ones, and moves with one of several clear outputs that follow it."""
+    later, share = range(j + 1, len(verdicts)), verdicts[j].explained
+    if len(later) < 3 or share < 0.6 or dependence.strength[j, :j].max() > share / 2:
+        return False
+    return all(verdicts[k].role == "output" for k in later) and dependence.strength[j, later].max() > 0.5
+
+
 def _judge_on(rows: Array, columns: list[Column], earlier: list[RoleGuess]) -> RoleGuess:
-    return _judge(_dependence(columns, rows), columns, earlier, False) if len(rows) >= FEWEST_ROWS else INPUT
+    return _judge(dependence_of(columns, rows), columns, earlier, False) if len(rows) >= FEWEST_ROWS else INPUT
 
 
 def _judge(dependence: Associations, columns: list[Column], earlier: list[RoleGuess], beyond: bool) -> RoleGuess:
@@ -130,7 +116,7 @@ def _judge_by_inputs(dependence: Associations, columns: list[Column], j: int, in
     several = 1 - share < 0.5 * (1 - single)
     if share > _ALMOST_FULLY and (several or dependence.linear[j, inputs[0]] < 0.9):
         return RoleGuess("output", f"the columns before it predict {share:.0%} of its variation", False, share)
-    if joint := _joint_effect(dependence, j, inputs):
+    if joint := joint_effect(dependence, j, inputs):
         names = listed([columns[k].name for k in dependence.independent_among(inputs)], 3)
         if joint > 0.3:
             reason = f"{joint:.0%} of its variation follows from columns that are independent of each other ({names})"
@@ -140,7 +126,7 @@ def _judge_by_inputs(dependence: Associations, columns: list[Column], j: int, in
     return INPUT._replace(explained=share)
 
 
-def _joint_effect(dependence: Associations, j: int, others: list[int]) -> float:
+def joint_effect(dependence: Associations, j: int, others: list[int]) -> float:
     """What independent columns explain together, or 0 if the strongest alone does nearly as well."""
     independent = dependence.independent_among(others)
     if len(independent) < 2:

@@ -9,15 +9,22 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.runs.identifiers import has_id_name, is_seed_name, plain_name
+from engine.runs.identifiers import has_id_name, is_index, is_seed_name, plain_name
 from engine.runs.kinds import is_constant
 from engine.runs.limits import OUTPUTS, SERIES_CELLS
 from engine.runs.options import ImportOptions
-from engine.runs.table import Column, Raw, Table
+from engine.runs.rows.groups import Rows
+from engine.runs.table import Column, Table
 from engine.wording import number_text, quoted
 
 _SERIES = re.compile(r"(.+?) ?\[t ?= ?([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?)\]")
-_STEP_NAME = re.compile(r"(time ?)?step|ticks?|(t|time)( (s|ms|min|h|d|days|yr|years))?|day|week|month|year|generation")
+_STEP_NAME = re.compile(
+    r"(time ?)?step|ticks?|(t|time)( (s|ms|min|h|d|days|yr|years))?|day|week|month|year|generation|date"
+)
+
+
+def is_step_name(name: str) -> bool:
+    return bool(_STEP_NAME.fullmatch(plain_name(name)))
 
 
 def series_of(name: str) -> tuple[str, float] | None:
@@ -77,36 +84,35 @@ class TimeSteps:
         return result
 
 
-def find_steps(raw: Raw, options: ImportOptions) -> TimeSteps | None:
+def find_steps(rows: Rows, options: ImportOptions) -> TimeSteps | None:
     """The time steps, if some runs have several rows."""
     if options.run_column or options.step_column:
         if not (options.run_column and options.step_column):
             raise InputError(
                 "Rows per time step need both a run column and a step column.", "run_column", "step_column"
             )
-        table = Table(raw.columns)
+        table = Table(rows.columns)
         run, step = table[options.run_column], table[options.step_column]
         if step.levels or not np.isfinite(run.values + step.values).all():
             raise InputError(f"Every row needs a value in {quoted(run.name)} and a number in {quoted(step.name)}.")
-        return _sorted(raw, run, step)
+        return _sorted(rows, run, step)
 
-    runs = [column for column in raw.columns if has_id_name(column.name)]
-    times = [column for column in raw.columns if _STEP_NAME.fullmatch(plain_name(column.name)) and not column.levels]
+    runs = [column for column in rows.columns if has_id_name(column.name) and not is_index(column)]
+    times = [column for column in rows.columns if is_step_name(column.name) and not column.levels]
     for step in sorted(times, key=lambda column: column.role != "ignored")[:2]:
         for run in sorted(runs, key=lambda column: is_seed_name(column.name))[:3]:
             if options.roles.get(step.name) == "input" or not np.isfinite(run.values + step.values).all():
                 continue
-            steps = _sorted(raw, run, step)
-            declared = step.role == "ignored" and run.role == "id"
-            if len(steps.starts) < len(steps.order) and (declared or _is_history(steps, raw.columns)):
+            steps = _sorted(rows, run, step)
+            declared = step.role == "ignored" and run.role == "id" and run is runs[0]
+            if len(steps.starts) < len(steps.order) and (declared or _is_history(steps, rows.columns)):
                 return steps
     return None
 
 
-def _sorted(raw: Raw, run: Column, step: Column) -> TimeSteps:
-    """Sort the rows by run and then by step. Appended files number their runs afresh."""
-    batch = np.searchsorted([source.rows_before for source in raw.sources], np.arange(len(run.values)), side="right")
-    order = np.lexsort((step.values, run.values, batch))
+def _sorted(rows: Rows, run: Column, step: Column) -> TimeSteps:
+    """Sort the rows by run and then by step."""
+    order = np.lexsort((step.values, run.values, batch := rows.batches))
     changes = (np.diff(run.values[order]) != 0) | (np.diff(batch[order]) != 0)
     return TimeSteps(step, order, np.append(0, np.flatnonzero(changes) + 1))
 
