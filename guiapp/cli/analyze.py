@@ -125,9 +125,9 @@ def _open(options: argparse.Namespace) -> tuple[Project, Project]:
     if len(options.files) > 1:
         raise InputError("A project is analysed alone. To add runs to it, use --append.")
     project = load(options.files[0])
-    if not (table := project.table):
+    if not project.table:
         raise InputError(f"{options.files[0]} holds no runs yet. Open it in the window and add some.")
-    settings = project.settings
+    table, settings = project.table, project.settings
     if (wanted := reading.import_options(options, table.options)) != table.options:
         table = interpret(table, wanted)
         if (
@@ -135,7 +135,7 @@ def _open(options: argparse.Namespace) -> tuple[Project, Project]:
             and wanted.changed({"labels": project.study.table.options.labels}) == project.study.table.options
         ):
             settings = relabelled(project.study, table).settings
-    table = follow(marking(reading.extend_table(table, options), project.setups.proposals))
+    table = follow(marking(reading.extend_table(table, options, project.table.columns), project.setups.proposals))
     return replace(project, table=table, settings=settings), project
 
 

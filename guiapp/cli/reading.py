@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
@@ -15,7 +15,7 @@ from guiapp.cli.destinations import Read
 if TYPE_CHECKING:
     from engine.runs.options import ImportOptions
     from engine.runs.selection import Selection
-    from engine.runs.table import Table
+    from engine.runs.table import Column, Table
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 
@@ -111,8 +111,11 @@ def read_table(options: argparse.Namespace) -> Table:
     return extend_table(follow(reading_runs(options.files, import_options(options))), options)
 
 
-def extend_table(table: Table, options: argparse.Namespace) -> Table:
-    """Append the files of --append. A table joined from several files takes as many at a time."""
+def extend_table(table: Table, options: argparse.Namespace, earlier: Sequence[Column] = ()) -> Table:
+    """Append the files of --append. A table joined from several files takes as many at a time.
+
+    The options may also name the `earlier` columns, as they were before they were labelled.
+    """
     from engine.runs.labelling import stem_of
 
     if options.append:
@@ -121,7 +124,7 @@ def extend_table(table: Table, options: argparse.Namespace) -> Table:
         table = follow(appending_runs(table, options.append, table.options))
     for name in (*options.ignore, *options.category, *_pairs([*options.role, *options.kind])):
         table[name]  # a misspelt name must not pass in silence
-    known = {stem_of(name) for column in table.columns for name in (column.heading, column.name)}
+    known = {stem_of(name) for column in (*earlier, *table.columns) for name in (column.heading, column.name)}
     for name in {name for name, *_ in _labels(options)} - known - {each.name for each in selection(options).derived}:
         raise InputError(f"To label a column, give its name exactly: {table[name].heading or table[name].name!r}.")
     return table

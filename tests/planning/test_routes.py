@@ -104,4 +104,4 @@ def test_the_command_needs_a_fit_and_spares_the_project(analysis, tmp_path, caps
     assert main(["propose", path, "--runs", "5", "--out", str(tmp_path / "batch.csv")]) == 2
     assert main(["propose", path, "--runs", "5", "--out", path]) == 2
     errors = capsys.readouterr().err
-    assert "no model fitted" in errors and "would replace the project" in errors
+    assert "no model fitted" in errors and "is a project's name" in errors

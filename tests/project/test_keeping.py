@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-import engine
+import stochsense
 from engine.errors import InputError
 from engine.runs.reading import table_from, write_csv
 from guiapp.cli import build_parser, main
@@ -42,7 +42,7 @@ COMMANDS = [
 
 @pytest.fixture(scope="module")
 def analysis():
-    return engine.analyze(base_runs(60), "y", model="direct")
+    return stochsense.analyze(base_runs(60), "y", model="direct")
 
 
 @pytest.fixture
@@ -142,8 +142,8 @@ def test_what_was_deleted_here_stays_deleted(folder):
 
 
 def test_a_fit_that_answers_again_is_stored_once(folder):
-    fitted = engine.analyze(base_runs(60), "y", model="adaptive", sampling=BRIEF)
-    save(Project().with_analysis(fitted).with_analysis(engine.ask(fitted, limits="y > 2")), "two.stochsense")
+    fitted = stochsense.analyze(base_runs(60), "y", model="adaptive", sampling=BRIEF)
+    save(Project().with_analysis(fitted).with_analysis(stochsense.ask(fitted, limits="y > 2")), "two.stochsense")
     first, second = (entry.analysis for entry in load("two.stochsense").entries)
     assert first.fits is second.fits and first.fits and second.result.outputs[0].limits
 

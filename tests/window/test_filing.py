@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QSplitter
 
 from engine.runs.reading import write_csv
-from guiapp.project import load
+from guiapp.project import load, save
 from guiapp.window.application import prepare
 from guiapp.window.preferences import preferences, recent_files
 from guiapp.window.theme import theme

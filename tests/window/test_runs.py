@@ -88,7 +88,7 @@ def test_roles_and_kinds_are_undoable_and_take_their_settings_along(page, settle
     settle()
     assert document.sample.names == ("<b>x</b>", "mesh") and document.table["mesh"].levels == ("1", "2", "3")
     assert not document.settings.distributions.names and document.settings.request.groups == {"g": ("mesh",)}
-    assert page.roles.model.index(2, 3).data() == "You chose it"
+    assert page.roles.model.index(2, 4).data() == "You chose it"
     document.history.undo()
     settle()
     assert "load" in document.sample.names and document.settings.distributions.names == ("load",)

@@ -1,5 +1,6 @@
 """Text and tables as ReportLab's flowables."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -17,7 +18,8 @@ from guiapp.charts.colours import LIGHT
 from guiapp.findings.table import Table
 from guiapp.report.fonts import bundled, drawable, font_for
 
-_PADDING, _CELL_SIZE, _LONGEST_CELL = 5, 7.8, 1500  # the last in letters: a row must fit on a page
+_PADDING, _CELL_SIZE, _LONGEST_CELL = 5, 7.8, 1500  # the last in letters
+_TALL_ROW = 200  # points of a row that must stay together; a taller one may go on over the page
 
 
 @cache
@@ -76,8 +78,8 @@ def _spaced(text: str) -> str:
 def grid(table: Table, width: float) -> platypus.Flowable:
     """Typeset a table, with its heading repeated on every page."""
     sides = ["right" if numeric else "left" for numeric in table.numeric()]
-    body = [[cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…" for cell in r] for r in table.shown()]
-    cells = [[paragraph("", side, lead=name) for name, side in zip(table.columns, sides, strict=True)]]
+    body = [list(map(_cut, row)) for row in table.shown()]
+    cells = [[paragraph("", side, lead=_cut(name)) for name, side in zip(table.columns, sides, strict=True)]]
     cells += [[paragraph(cell, side) for cell, side in zip(row, sides, strict=True)] for row in body]
     rules = [
         ("BACKGROUND", (0, 0), (-1, 0), "#eef2f6"),
@@ -88,8 +90,20 @@ def grid(table: Table, width: float) -> platypus.Flowable:
     ]
     widths = _widths(table.columns, body, width)
     return platypus.LongTable(
-        cells, widths, style=rules, repeatRows=1, rowSplitRange=(3, -2), spaceBefore=6, spaceAfter=8
+        cells,
+        widths,
+        style=rules,
+        repeatRows=1,
+        rowSplitRange=(3, -2),
+        splitInRow=_TALL_ROW,
+        spaceBefore=6,
+        spaceAfter=8,
     )
+
+
+def _cut(cell: str) -> str:
+    cell = re.sub(r"(\S{100})\S+", r"\1…", cell)
+    return cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…"
 
 
 def _widths(headings: Sequence[str], rows: Sequence[Sequence[str]], width: float) -> list[float]:
