@@ -51,7 +51,7 @@ class Estimate(Record):
         """Write it as, for instance, "0.310 (0.250 to 0.380)"."""
         if self.estimate is None:
             return "unbounded" if self.unbounded else "undefined"
-        form = f".{digits}f" if abs(self.estimate) < 1000 else ".3g"
+        form = f"z.{digits}f" if abs(self.estimate) < 1000 else ".3g"
         interval = "" if self.high is None else f" ({self.low:{form}} to {self.high:{form}})"
         return f"{self.estimate:{form}}{interval}"
 

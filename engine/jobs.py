@@ -51,15 +51,25 @@ def finish(job: Job[T], report: Callable[[Progress], None] | None = None) -> T:
             report(progress)
 
 
-def as_part(job: Job[T], number: int, count: int) -> Job[T]:
-    """The job, with its progress counted as one of several equal parts."""
+def retold(job: Job[T], change: Callable[[Progress], Progress]) -> Job[T]:
+    """The job, with its progress changed."""
     with closing(job):
         while True:
             try:
                 progress = next(job)
             except StopIteration as stop:
                 return stop.value
-            yield replace(progress, fraction=(number + (progress.fraction or 0)) / count)
+            yield change(progress)
+
+
+def as_part(job: Job[T], number: int, count: int) -> Job[T]:
+    """The job, with its progress counted as one of several equal parts."""
+    return retold(job, lambda progress: replace(progress, fraction=(number + (progress.fraction or 0)) / count))
+
+
+def headed(heading: str, job: Job[T]) -> Job[T]:
+    """The job, with a heading before each of its stages."""
+    return retold(job, lambda progress: Progress(f"{heading}: {progress.stage}", progress.fraction))
 
 
 def cores() -> int:

@@ -61,6 +61,7 @@ analysis = Analysis(
         *collect_data_files("scipy.stats", includes=["*.npz"]),  # without it, Sobol points are silently all equal
     ],
     module_collection_mode={"engine": "pyz+py"},  # the kernels' cache is keyed on their sources
+    runtime_hooks=[str(PACKAGING / "hooks" / "remember_environment.py")],
     hookspath=[str(PACKAGING / "hooks")],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )

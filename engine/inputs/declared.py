@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.errors import InputError
 from engine.files import read_toml, replacing
 from engine.inputs.marginals import FAMILIES, Marginal
+from engine.inputs.stating import in_parameters
 from engine.record import Record, explain
 
 _MAX_INPUTS = 500
@@ -143,11 +144,17 @@ def _from_tables(tables: dict[str, Any]) -> Declared:
     return Declared(marginals=marginals, correlations=tuple(correlations.values()), observed=tuple(observed))
 
 
-def _marginal(table: dict[str, Any]) -> Marginal:
+def marginal_from(table: dict[str, Any]) -> Marginal:
+    """Make a law from its family and its parameters, or what stands for them. Raises ValueError."""
     family = str(table.get("family")).lower()
     if family not in FAMILIES:
         raise ValueError(f"family must be one of {', '.join(FAMILIES)}")
+    return FAMILIES[family].model_validate(in_parameters(family, table) | {"family": family})
+
+
+def _marginal(table: dict[str, Any]) -> Marginal:
     try:
-        return FAMILIES[family].model_validate(table | {"family": family})
+        return marginal_from(table)
     except ValidationError as error:
+        family = str(table["family"]).lower()
         raise ValueError(f"{explain(error)} ({family} takes {', '.join(FAMILIES[family].parameters())})") from error

@@ -188,7 +188,7 @@ class LogNormal(_FromScores):
 
     family: Literal["log-normal"] = "log-normal"
     median: PositiveFloat
-    log_sd: PositiveFloat = Field(title="Deviation of ln")
+    log_sd: PositiveFloat = Field(title="SD of the logarithm")
 
     @property
     def logarithmic(self) -> bool:

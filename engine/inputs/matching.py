@@ -6,7 +6,8 @@ from engine.arrays import Array
 from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
 from engine.inputs.marginals import Marginal
-from engine.inputs.tabulated import Categorical, Levels
+from engine.inputs.tabulated import Categorical, Discrete, Levels
+from engine.runs.files.spelling import TRUTH, spelled_number
 from engine.runs.table import Column
 
 
@@ -26,7 +27,10 @@ def matched(law: Marginal, column: Column) -> Marginal:
         if isinstance(law, Categorical) and law.names == column.levels:
             return law
         return Categorical(names=column.levels, probabilities=tuple(masses.get(level, 0) for level in column.levels))
-    if isinstance(law, Categorical):
+    if isinstance(law, Categorical):  # whose names may have been read as numbers
+        values = [TRUTH.get(label.lower(), spelled_number(label, ".")) for label in law.names]
+        if None not in values and len(set(values)) == len(values) and np.isin(column.values, np.array(values)).all():
+            return Discrete(values=values, probabilities=law.probabilities)
         raise InputError(f'Input {name!r} holds numbers. Declare it with family = "discrete" and its values.')
     if law.logarithmic and column.values.min() <= 0:
         raise InputError(

@@ -13,13 +13,14 @@ from engine.jobs import Job, Progress
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.verdicts import SURE
 from engine.output import OutputResult
+from engine.planning.goal import USUAL_PRECISION
 from engine.questions.events import Event
 from engine.questions.integration import Case
 from engine.questions.limits import chancing
 from engine.questions.summaries import ends
 from engine.wording import counted, listed
 
-MOST_RUNS, USUAL_PRECISION = 10_000, 0.2
+MOST_RUNS = 10_000
 _AIMED_WORTH = 2.0  # random runs; benchmarks/aimed_batches.py measures it
 _SURE_SCORE = 1.645
 

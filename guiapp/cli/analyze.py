@@ -86,16 +86,16 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         deliveries.append(partial(write, options.json, analysis.result.model_dump_json(indent=1) + "\n"))
     if "-" not in (options.json, *options.report):
-        deliveries.append(partial(print, "\n\n".join(_described(analysis.result, project.settings)), flush=True))
-    _deliver([*deliveries, *(partial(follow, writing_report(analysis, path)) for path in options.report)])
+        deliveries.append(partial(print, "\n\n".join(described(analysis.result, project.settings)), flush=True))
+    deliver([*deliveries, *(partial(follow, writing_report(analysis, path)) for path in options.report)])
 
 
-def _deliver(deliveries: list[Callable[[], object]]) -> None:
+def deliver(deliveries: list[Callable[[], object]]) -> None:
     """Write every result that can be written, and only then tell of those that cannot."""
     failures = []
-    for deliver in deliveries:
+    for delivery in deliveries:
         try:
-            deliver()
+            delivery()
         except InputError as error:
             failures.append(str(error))
         except OSError as error:
@@ -116,6 +116,7 @@ def _open(options: argparse.Namespace) -> tuple[Project, Project]:
 
     from engine.runs.interpretation import interpret
     from engine.settling import relabelled
+    from engine.study import Study
     from guiapp.project import Project, load
 
     if Path(options.files[0]).suffix.lower() != PROJECT_SUFFIX:
@@ -130,11 +131,8 @@ def _open(options: argparse.Namespace) -> tuple[Project, Project]:
     table, settings = project.table, project.settings
     if (wanted := reading.import_options(options, table.options)) != table.options:
         table = interpret(table, wanted)
-        if (
-            project.study
-            and wanted.changed({"labels": project.study.table.options.labels}) == project.study.table.options
-        ):
-            settings = relabelled(project.study, table).settings
+        if wanted.changed({"labels": project.table.options.labels}) == project.table.options:
+            settings = relabelled(Study(project.table, settings), table).settings
     table = follow(marking(reading.extend_table(table, options, project.table.columns), project.setups.proposals))
     return replace(project, table=table, settings=settings), project
 
@@ -165,7 +163,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _described(result: Result, settings: Settings) -> Iterator[str]:
+def described(result: Result, settings: Settings) -> Iterator[str]:
     from guiapp.findings.answers import answer_findings, decision_findings
 
     for output in result.outputs:

@@ -64,7 +64,8 @@ def run(options: argparse.Namespace) -> None:
 
 def _aim(options: argparse.Namespace, analysis: Analysis) -> tuple[str | None, Need | None]:
     """Give the limit that the batch is for, if any, and the runs that its purpose needs."""
-    from engine.planning.needs import USUAL_PRECISION, limit_to_settle, need_for_limit, need_for_verdicts
+    from engine.planning.goal import USUAL_PRECISION
+    from engine.planning.needs import limit_to_settle, need_for_limit, need_for_verdicts
 
     of_limit = options.limit is not None or options.precision is not None
     if of_limit and options.purpose == "verdicts":

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from guiapp.project import Project
 
 
-def add_seed_and_out(parser: argparse.ArgumentParser) -> None:
+def add_seed_and_out(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same numbers (0)")
-    add_out(parser)
+    add_out(parser, required)
 
 
-def add_out(parser: argparse.ArgumentParser) -> None:
+def add_out(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
-        "--out", type=Written, required=True, metavar="PATH", help="the CSV file to write, or - for standard output"
+        "--out", type=Written, required=required, metavar="PATH", help="the CSV file to write, or - for standard output"
     )
 
 

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from engine.inputs.declared import Declared
 from engine.inputs.design import Method
+from engine.planning.goal import Goal
 from engine.planning.memory import Proposal
 from engine.record import Record
 from engine.runs.table import Table
@@ -33,8 +34,14 @@ class Design(Record):
 class OwnSimulator(Record):
     inputs: Declared = Field(default_factory=Declared)
     design: Design = Field(default_factory=Design)
+    goal: Goal = Field(default_factory=Goal)
     command: Command | None = None
     execution: Execution = Field(default_factory=Execution)
+
+    @property
+    def program(self) -> Command | None:
+        """The command, once it names a program. Until then it only holds the decks."""
+        return self.command if self.command and self.command.arguments[0] else None
 
 
 class Setups(Record):

@@ -23,6 +23,10 @@ def file_to_open(parent: QWidget, title: str, kinds: str = "All files (*)") -> P
     return next(iter(_choose(dialog)), None)
 
 
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    return next(iter(_choose(QFileDialog(parent, title, _folder(), fileMode=QFileDialog.FileMode.Directory))), None)
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """Ask where to save; None if the user cancels.
 

@@ -63,7 +63,8 @@ class Document(QObject):
     def title(self) -> str:
         if self.path or self._label:
             return self.path.stem if self.path else self._label
-        return Path(self.table.sources[0].name).stem if self.table and self.table.sources else "Untitled"
+        files = [source.name for source in self.table.sources if not source.appended] if self.table else []
+        return Path(files[0]).stem if files else "Untitled"
 
     @property
     def modified(self) -> bool:

@@ -9,6 +9,7 @@ PLACES = {
     **dict.fromkeys(["encoding", "separator", "decimal", "header_line", "sheet"], "the File tab"),
     **dict.fromkeys(["steps", "run_column", "step_column", "as_is"], "the File tab"),
     **dict.fromkeys(["derive", "where"], "the Runs step"),
+    **dict.fromkeys(["journal", "retry_failed"], "Start Afresh and Retry failed runs, in Your Simulator"),
     "model": "the Model step",
     "append": "Append Runs",
 }

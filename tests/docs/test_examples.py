@@ -46,6 +46,8 @@ def exit_code(arguments):
 
 @each_of([page for page in (*PAGES, RELEASED) if any(b.language == "python" or commands(b) for b in blocks(page))])
 def test_the_examples_run(page, tmp_path):
+    if "-- ccx" in page.read_text("utf-8") and not shutil.which("ccx"):
+        pytest.skip("needs CalculiX")
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     names = {"__name__": "__main__"}
     for block in blocks(page):

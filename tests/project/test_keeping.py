@@ -32,7 +32,8 @@ COMMANDS = [
     "predict study.stochsense more.csv --out {}",
     "propose study.stochsense --out {}",
     "design laws.toml --runs 5 --out {}",
-    "run runs.csv --template deck.txt --out {} --journal {} -- sh {here}/model.sh --mesh=mesh.txt",
+    "run runs.csv --template deck.txt --budget 99 --distributions laws.toml --settings settings.toml --out {} "
+    "--journal {} --project {} -- sh {here}/model.sh --mesh=mesh.txt",
     "simulate ground-motion --design runs.csv --calibration own.json --out {}",
     "motion --calibration own.json --out {}",
     "pulse record.AT2 --json {}",

@@ -46,7 +46,7 @@ def answers(monkeypatch):
 
         return answer
 
-    for name in ("ask", "text", "file_to_open", "files_to_open", "file_to_save"):
+    for name in ("ask", "text", "file_to_open", "files_to_open", "folder_to_open", "file_to_save"):
         monkeypatch.setattr(dialogs, name, answering(name))
     return queues
 

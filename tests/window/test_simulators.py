@@ -1,7 +1,11 @@
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QDialog
 
 from engine.inputs.distribution import input_distribution
@@ -14,6 +18,7 @@ from guiapp.pages.simulators import TOOLS
 from guiapp.pages.simulators.command import joined, split
 from guiapp.project import load, save
 from guiapp.report import writing_report
+from tests.docs.manual import EXAMPLES
 from tests.simulators import programs
 from tests.simulators.fitted_records import fitted_records, table_of
 from tests.window.conftest import PATIENCE_MS, QUICK
@@ -36,8 +41,8 @@ def own(tool, tmp_path):
     """A design of 24 runs of the input `load`."""
     dialog = tool("Your Simulator")
     dialog.inputs.add()
-    enter(dialog.inputs.name, "load")
-    enter(dialog.inputs.editor.form.editors["high"], "3")
+    enter(dialog.inputs.rows[0].name, "load")
+    enter(dialog.inputs.rows[0].law.fields["high"], "3")
     enter(dialog.design.editors["runs"], "24")
     enter(dialog.execution.editors["workers"], "1")
     enter(dialog.command.fields["folder"], str(tmp_path))
@@ -99,6 +104,7 @@ def test_a_program_from_design_to_report_stopped_and_resumed(own, tool, shell, q
     next_runs.run_button.click()
     settle()
     assert started(tmp_path)[-3:] == [25, 26, 27] and is_proposed(document.table).sum() == 3
+    assert document.title == "Untitled"
     assert len(document.sample.y) == 27 and not document.is_current and not next_runs.run_button.isEnabled()
 
 
@@ -111,7 +117,7 @@ def test_failures_time_outs_and_starting_afresh(own, shell, settle, answers, tmp
     enter(own.command.fields["arguments"], command(tmp_path, "fail"))
     own.run_button.click()
     settle()
-    assert "rows 4 and 5 exited with code 1: the mesh is tangled" in own.banner.text()
+    assert "Runs 4 and 5 exited with code 1: the mesh is tangled" in own.banner.text()
     assert shell.document.table.failures[0].runs == (4, 5)
 
     enter(own.command.fields["arguments"], joined([sys.executable, "-S", "-c", "import time; time.sleep(60)"]))
@@ -124,6 +130,81 @@ def test_failures_time_outs_and_starting_afresh(own, shell, settle, answers, tmp
     settle()
     assert "Every run failed" in own.banner.text() and shell.document.table.failed_runs == 2
     assert len(list((tmp_path / "stochsense-runs").glob("*-until-*/outcomes/*"))) == 5
+
+
+def typed(qtbot, dialog, *texts):
+    """Type into one field after another, as Tab leads to them. None leaves a field as it is."""
+    for text in texts:
+        if text is not None:
+            qtbot.keyClicks(dialog.focusWidget(), text)
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
+        assert not dialog.inputs.banner.text()
+
+
+def test_the_grid_is_typed_and_tabbed_through(tool, qtbot, settle):
+    dialog = tool("Your Simulator")
+    dialog.tabs.setCurrentWidget(dialog.inputs)
+    dialog.activateWindow()
+    qtbot.waitActive(dialog).__exit__(None, None, None)
+    for texts in (
+        ("span", None, None, "20", "30"),
+        ("soil", "Cat", "clay, sand, 3.10", "0.5, 0.2, 0.3"),
+        ("load", "Log-n", "Mean and C", "100", "20%"),
+        ("gap", "Nor", "Two", "10", "1", "90", "3", "0"),
+    ):
+        dialog.inputs.add()
+        typed(qtbot, dialog, *texts)
+    span, soil, load, gap = dialog.own.inputs.marginals.values()
+    assert (span.low, span.high, soil.names, soil.probabilities) == (20, 30, ("clay", "sand", "3.10"), (0.5, 0.2, 0.3))
+    assert (load.median, gap.mean, gap.sd, gap.minimum) == pytest.approx((100 / 1.04**0.5, 2, 1 / 1.28155, 0), rel=1e-5)
+    assert dialog.inputs.rows[2].law.fields["cv"].text() == "20%"
+
+    enter(dialog.inputs.rows[0].law.fields["low"], "40")
+    dialog.export()
+    assert dialog.inputs.banner.text() == "span: low must be less than high."
+
+
+def point_at(view, text):
+    view.moveCursor(QTextCursor.MoveOperation.Start)
+    assert view.find(text)
+    (cursor := view.textCursor()).setPosition(cursor.position() - 1)
+    view.setTextCursor(cursor)
+
+
+@pytest.mark.skipif(not shutil.which("ccx"), reason="needs CalculiX")
+def test_calculix_from_its_deck_to_a_report(shell, visit, settle, answers, tmp_path):
+    visit("start").own_simulator.click()
+    settle()
+    (dialog,) = (each for each in shell.findChildren(QDialog) if each.isVisible())
+    answers["file_to_open"].append(Path(shutil.copy(EXAMPLES / "beam.inp", tmp_path)))
+    dialog.decks.open()
+    enter(dialog.command.fields["arguments"], "ccx -i beam")
+    for number, name in ("210000.", "E"), ("7.85E-9", "density"), ("2, 100.", "load"):
+        point_at(dialog.decks.view, number)
+        answers["text"].append(name)
+        dialog.decks.mark.click()
+    dialog.test_button.click()
+    settle()
+    pick(dialog.results.chooser, "beam.dat")
+    point_at(dialog.results.view, dialog.results.view.text().split("\n")[3].split()[2])
+    answers["text"].append("sag")
+    dialog.results.mark.click()
+    dialog.test_button.click()
+    settle()
+    assert dialog.banner.level == "good" and "sag = " in dialog.banner.text()
+
+    shell.document.change_settings("", QUICK)
+    enter(dialog.design.editors["runs"], "30")
+    enter(dialog.goal.editors["budget"], "60")
+    dialog.run_button.click()
+    settle()
+    table, output = shell.document.table, shell.document.output
+    assert "Settled" in dialog.banner.text() and shell.document.is_current
+    assert [each.verdict for each in output.inputs] == ["influential", "negligible", "influential"]
+    by_theory = 4 * table["load"].values * 500**3 / (table["E"].values * 20 * 10**3)
+    np.testing.assert_allclose(table["sag"].values, by_theory, rtol=0.03)
+    finish(writing_report(shell.document.analysis, tmp_path / "report.pdf"))
+    assert (tmp_path / "beam.inp").read_bytes() == (EXAMPLES / "beam.inp").read_bytes()
 
 
 def test_exporting_a_design_and_undoing(own, shell, settle, answers, tmp_path):

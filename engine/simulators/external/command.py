@@ -4,20 +4,23 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
 from pydantic import Field
 
-from engine.diagnostics import Diagnostic, warning
+from engine.diagnostics import Diagnostic
 from engine.errors import InputError
 from engine.files import read_small
 from engine.record import Record
 from engine.runs.table import Column
-from engine.simulators.external.program import INPUTS_FILE, PLACEHOLDER, STDERR_FILE, STDOUT_FILE, Program
+from engine.simulators.external.fields import check_fields
+from engine.simulators.external.processes import is_batch_file
+from engine.simulators.external.program import INPUTS_FILE, STDERR_FILE, STDOUT_FILE, Program
+from engine.simulators.external.reading import Reading
 
-OTHER_PLACEHOLDERS = ("run", "seed", "inputs", "here")
-SCRIPTS = (".py", ".r", ".jl", ".m", ".sh", ".ps1", ".pl", ".rb", ".js", ".lua", ".tcl", ".jar")
+SCRIPTS = (".py", ".r", ".jl", ".m", ".sh", ".ps1", ".pl", ".rb", ".js", ".lua", ".tcl", ".jar", ".awk")
 
 
 class Command(Record):
@@ -27,13 +30,19 @@ class Command(Record):
     ----------
     arguments
         The program, then its arguments. {name} stands for an input's value, {seed} and {run} for the run's own,
-        {inputs} for a JSON file of them all, and {here} for the starting folder.
+        {inputs} for a JSON file of them all, and {here} for the starting folder. {name:10.4E} gives a format.
     templates
         Files that are copied into each run's folder, with their placeholders filled in.
     output_file
         Where in that folder the program leaves its results, if it does not print them.
     outputs
         The names to keep; by default, all.
+    readings
+        Outputs that are found by a label or a pattern.
+    fail_on
+        A text that marks a failed run, if the program prints it or writes it among its results.
+    decks
+        Further templates, as their texts by file name.
     folder
         The starting folder, where the program and the templates are found.
     """
@@ -51,6 +60,9 @@ class Command(Record):
         "", title="Output file", description="Where the program leaves its results, if it does not print them."
     )
     outputs: tuple[str, ...] = Field((), title="Outputs", description="The names to keep. With none given, all.")
+    readings: tuple[Reading, ...] = ()
+    fail_on: str = Field("", title="Text of a failure", description="A run that prints or writes this has failed.")
+    decks: dict[str, str] = Field(default_factory=dict)
     folder: str = Field(".", title="Starting folder", description="Where the program and the templates are found.")
 
     def prepare(self, columns: Sequence[Column]) -> tuple[Program, str, tuple[Diagnostic, ...]]:
@@ -58,60 +70,67 @@ class Command(Record):
         here, inputs = Path(self.folder).absolute(), [column.name for column in columns]
         templates = {
             Path(path).name: read_small(here / path).decode(errors="surrogateescape") for path in self.templates
-        }
+        } | self.decks
         self._check_names(inputs)
         executable = _find_executable(self.arguments[0], here)
-        _check_batch_file(executable, columns)
-        arguments = _anchored(self.arguments[1:], here, own=(*templates, self.output_file, INPUTS_FILE))
-        scripts = [argument.replace("{here}", str(here)) for argument in arguments if _is_script(argument)]
-        files = [Path(name) for name in (executable, *scripts) if os.path.isabs(name) and os.path.isfile(name)]
-        warnings = _check_placeholders([*arguments, *templates.values()], inputs)
-        program = Program(executable, tuple(arguments), templates, self.output_file, self.outputs, str(here))
-        stamp = repr((self.arguments, templates, self.output_file, self.outputs, [_stamp(file) for file in files]))
+        _check_batch_file(executable, columns, str(here))
+        own = *templates, self.output_file, INPUTS_FILE, *(each.file for each in self.readings)
+        arguments, scripts = _anchored(self.arguments[1:], here, own)
+        warnings = tuple(check_fields([*arguments, *templates.values()], columns))
+        reading = self.output_file, self.outputs
+        program = Program(executable, tuple(arguments), templates, *reading, str(here), self.readings, self.fail_on)
+        stamps = [_stamp(file) for file in (Path(executable), *scripts)]
+        stamp = repr((self.arguments, templates, *reading, stamps, *self.readings, *filter(None, [self.fail_on])))
         return program, hashlib.sha256(stamp.encode()).hexdigest(), warnings
 
     def _check_names(self, inputs: Sequence[str]) -> None:
-        written = [*(Path(path).name for path in self.templates), INPUTS_FILE, STDOUT_FILE, STDERR_FILE]
+        written = [*(Path(path).name for path in self.templates), *self.decks, INPUTS_FILE, STDOUT_FILE, STDERR_FILE]
         if len(set(written)) < len(written):
             raise InputError(f"Each run's folder would get these files: {', '.join(written)}. Rename a template.")
+        if odd := next((name for name in self.decks if name in ("", "..") or PurePath(name).name != name), None):
+            raise InputError(f"The deck {odd!r} must be named by a plain file name.")
         if PurePath(self.output_file).anchor or ".." in PurePath(self.output_file).parts:
             raise InputError("Runs would overwrite each other's output file. Give a path inside the run's own folder.")
-        if shared := sorted(set(self.outputs) & {"run", "seed", *inputs}):
+        outputs = [*self.outputs, *(each.name for each in self.readings)]
+        if shared := sorted(set(outputs) & {"run", "seed", *inputs}):
             raise InputError(f"The design already has a column {shared[0]!r}. Give the output another name.")
-        if len(set(self.outputs)) < len(self.outputs):
+        if len(set(outputs)) < len(outputs):
             raise InputError("An output is named twice. Name each once.")
 
 
 def _find_executable(name: str, here: Path) -> str:
     name = name.replace("{here}", str(here))
-    found = (not os.path.dirname(name) and shutil.which(name)) or shutil.which(here / name)
-    if not found:
+    suffixes = os.environ.get("PATHEXT", "").split(";") if sys.platform == "win32" else []
+    nearby = (shutil.which(f"{here / name}{suffix}") for suffix in (*suffixes, ""))
+    if not (found := (not os.path.dirname(name) and shutil.which(name)) or next(filter(None, nearby), None)):
         raise InputError(
             f"Cannot find a program {name!r} that may be run. Give its path, and each argument as a word of its own."
         )
     return os.path.abspath(found)
 
 
-def _check_batch_file(executable: str, columns: Sequence[Column]) -> None:
+def _check_batch_file(executable: str, columns: Sequence[Column], here: str) -> None:
     """Refuse punctuation bound for a batch file: Windows hands its arguments to a shell, whatever the caller asks."""
     texts = (level for column in columns for level in column.levels)
-    if executable.lower().endswith((".bat", ".cmd")) and any(re.search(r'[&|<>^%!"()\r\n]', text) for text in texts):
+    if is_batch_file(executable) and any(re.search(r'[&|<>^%!"()\r\n]', text) for text in texts):
         raise InputError("A batch file would treat the punctuation in the design's text as commands. Remove it.")
+    if is_batch_file(executable) and "%" in executable + here:
+        raise InputError("A batch file cannot be run from a path with a percent sign. Move it.")
 
 
-def _is_script(argument: str) -> bool:
-    return argument.lower().endswith(SCRIPTS)
+def _anchored(arguments: Sequence[str], here: Path, own: Sequence[str]) -> tuple[list[str], list[Path]]:
+    """Find the scripts among the arguments, and prefix {here} to them, so they are found from a run's folder.
 
-
-def _anchored(arguments: Sequence[str], here: Path, own: Sequence[str]) -> list[str]:
-    """Prefix {here} to scripts, and to a file that is the first thing named, so they are found from a run's folder."""
+    A script is a file that is the first thing named, that follows -f, or that has a script's suffix.
+    """
     first = next((argument for argument in arguments if not argument.startswith("-")), None)
-    return [
-        os.path.join("{here}", argument)
-        if (argument == first or _is_script(argument)) and argument not in own and os.path.isfile(here / argument)
-        else argument
-        for argument in arguments
-    ]
+    anchored, scripts = list(arguments), []
+    for place, (before, argument) in enumerate(zip(["", *arguments], arguments, strict=False)):
+        is_script = argument == first or before == "-f" or argument.lower().endswith(SCRIPTS)
+        if is_script and argument not in own and os.path.isfile(path := here / argument.replace("{here}", str(here))):
+            anchored[place] = argument if "{here}" in argument else os.path.join("{here}", argument)
+            scripts.append(path)
+    return anchored, scripts
 
 
 def _stamp(file: Path) -> str:
@@ -120,16 +139,3 @@ def _stamp(file: Path) -> str:
     if status.st_size > 2**20 or not os.access(file, os.R_OK):
         return f"{status.st_size} {status.st_mtime_ns}"
     return hashlib.sha256(file.read_bytes()).hexdigest()
-
-
-def _check_placeholders(texts: Sequence[str], inputs: Sequence[str]) -> tuple[Diagnostic, ...]:
-    used = {match[2] for text in texts for match in PLACEHOLDER.finditer(text) if match[2]}
-    if unknown := sorted(name for name in used - {*inputs, *OTHER_PLACEHOLDERS} if name.isidentifier()):
-        raise InputError(
-            f"The placeholder {{{unknown[0]}}} is not one of {', '.join((*inputs, *OTHER_PLACEHOLDERS))}. "
-            f"Correct it, or write {{{{{unknown[0]}}}}} to keep the braces."
-        )
-    if "inputs" in used or not (unused := [name for name in inputs if name not in used]):
-        return ()
-    text = f"No placeholder passes on {', '.join(unused)}. They have no effect unless the program reads {INPUTS_FILE}."
-    return (warning("unused_inputs", text),)

@@ -1,6 +1,7 @@
 """Running a whole design, and resuming one."""
 
 import tempfile
+from collections import defaultdict
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -8,21 +9,23 @@ from itertools import islice
 from pathlib import Path
 
 import cloudpickle
-import numpy as np
 
 from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
 from engine.jobs import Job, Progress, cores
-from engine.runs.table import Column, Table
+from engine.runs.table import Table
+from engine.simulators.external.collecting import compared, output_columns
 from engine.simulators.external.command import Command
 from engine.simulators.external.execution import Execution
 from engine.simulators.external.executors import Venue, dask_cluster, this_computer
 from engine.simulators.external.function import Function, UserFunction, fingerprint
 from engine.simulators.external.journal import Journal
-from engine.simulators.external.outputs import MOST_OUTPUTS
-from engine.simulators.external.plan import RunPlan
+from engine.simulators.external.plan import RunPlan, value_of
 from engine.simulators.external.run import Call, Outcome
 from engine.simulators.external.worker import Assignment
+from engine.wording import numbered
+
+_FIRST_RUNS, _LONGEST_REASON = 5, 200
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class Completed:
     failures: dict[int, str]  # the reason, by row counted from 1
     resumed: int  # runs that were already in the journal
 
+    def reasons(self, most: int) -> list[str]:
+        """Word the commonest reasons for failure, each with its runs."""
+        label, runs = value_of(self.table["run"]), defaultdict(list)
+        for row, reason in self.failures.items():
+            runs[reason[:_LONGEST_REASON]].append(label(row))
+        commonest = sorted(runs, key=lambda reason: -len(runs[reason]))[:most]
+        return [f"{numbered('Run', runs[reason])} {reason}" for reason in commonest]
+
 
 def run_design(
     design: Table,
@@ -40,6 +51,7 @@ def run_design(
     journal: str | Path | None = None,
     execution: Execution | None = None,
     seed: int = 0,
+    stops_early: bool = True,
 ) -> Job[Completed]:
     """Make every run of a design that the journal does not hold yet. Closing the job stops the runs under way.
 
@@ -55,6 +67,8 @@ def run_design(
         The time-out, the number of workers, and where they run.
     seed
         Used only if the design has no `seed` column.
+    stops_early
+        Whether to raise InputError if the first five runs all fail. Resuming then makes the rest.
 
     Returns
     -------
@@ -76,18 +90,37 @@ def run_design(
                 if execution.cluster
                 else this_computer(assignment, execution.workers or cores())
             )
-            yield from _make_the_rest(plan, venue, book, outcomes)
+            for progress in _make_the_rest(plan, venue, book, outcomes):
+                if stops_early and not resumed:
+                    _stop_if_hopeless(plan, book, outcomes, kept=bool(journal))
+                yield progress
+        outcomes, left_out = compared(outcomes)
+        book.list_failures(_failure_lines(plan, outcomes))
     if earlier := sum(outcome.simulator != identity for outcome in outcomes.values()):
         text = f"{earlier:,} runs were made before the simulator or its command was changed."
         warnings += (warning("simulator_changed", text),)
     failures = {row: outcomes[row].failure for row in plan.rows if outcomes[row].failure}
-    columns = yield from _output_columns(plan, outcomes)
-    return Completed(Table((*plan.columns, *plan.marks, *columns), diagnostics=warnings), failures, resumed)
+    columns = *plan.columns, *plan.marks, *(yield from output_columns(outcomes))
+    return Completed(Table(columns, diagnostics=(*warnings, *left_out)), failures, resumed)
+
+
+def _failure_lines(plan: RunPlan, outcomes: dict[int, Outcome]) -> list[str]:
+    failed = ((plan.run(row).label, row) for row in sorted(outcomes) if outcomes[row].failure)
+    return [f"Run {label}{f' (row {row})' * (label != row)} {outcomes[row].failure}" for label, row in failed]
+
+
+def _stop_if_hopeless(plan: RunPlan, journal: Journal, outcomes: dict[int, Outcome], kept: bool) -> None:
+    """Stop if the first runs have all failed, and none has succeeded."""
+    have_failed = all(row in outcomes and outcomes[row].failure for row in range(1, _FIRST_RUNS + 1))
+    if have_failed and all(outcome.failure for outcome in outcomes.values()):
+        journal.list_failures(lines := _failure_lines(plan, outcomes))
+        files = f" Its files are in {journal.run_folder(1)}. To make the rest all the same, run again." * kept
+        raise InputError(f"Stopped, since the first five runs all failed. {lines[0].rstrip('.')}.{files}")
 
 
 def _prepare(simulator: Command | UserFunction, plan: RunPlan) -> tuple[Call, str, tuple[Diagnostic, ...]]:
     if isinstance(simulator, Command):
-        return simulator.prepare(plan.inputs)
+        return simulator.prepare(plan.columns)
     if not callable(simulator):
         raise InputError("The simulator must be a Command, or a function of the inputs and a seed.")
     return Function(simulator), fingerprint(simulator), ()
@@ -112,10 +145,12 @@ def _recall(journal: Journal, plan: RunPlan, simulator: str, retry_failed: bool)
             outcomes[row] = outcome
     if not retry_failed and any(old.simulator != simulator and not old.failure for old in outcomes.values()):
         raise InputError(
-            f"{journal.folder} holds runs made before the simulator or its command was changed. Choose another "
-            "journal to start afresh, or retry the failed runs to keep the successful ones."
+            f"{journal.folder} holds runs made before the simulator or its command was changed. Start afresh with "
+            "a new journal, or retry the failed runs to keep the successful ones.",
+            "journal",
+            "retry_failed",
         )
-    for row, outcome in list(outcomes.items()):
+    for row, outcome in (compared(outcomes)[0] if retry_failed else dict(outcomes)).items():
         if outcome.failure and (retry_failed or outcome.simulator != simulator):
             journal.forget(row)
             del outcomes[row]
@@ -147,17 +182,3 @@ def _result(future: Future[Outcome | None], row: int) -> Outcome:
         raise
     except Exception as error:  # a lost cluster, or no room for another process: not the simulator's failure
         raise InputError(f"Run {row} could not be carried out: {error!r}. Correct that, then resume.") from error
-
-
-def _output_columns(plan: RunPlan, outcomes: dict[int, Outcome]) -> Job[list[Column]]:
-    columns: dict[str, Column] = {}
-    for row in plan.rows:
-        if row % 100 == 0:
-            yield Progress("Collecting the outputs", 1)
-        for name, value in outcomes[row].outputs.items():
-            if name not in columns:
-                columns[name] = Column(name, np.full(len(plan.rows), np.nan), "output")
-            columns[name].values[row - 1] = value
-        if len(columns) > MOST_OUTPUTS:
-            raise InputError(f"The runs gave over {MOST_OUTPUTS:,} different outputs. Name those to keep.")
-    return list(columns.values())

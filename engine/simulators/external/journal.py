@@ -1,7 +1,7 @@
 """The folder that remembers each finished run, so that an interrupted design can be resumed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ from filelock import FileLock
 from engine.errors import InputError
 from engine.files import replacing
 from engine.simulators.external.run import Outcome
+from engine.wording import printable
 
 FORMAT = 1
 
@@ -24,6 +25,10 @@ class Journal:
 
     folder: Path
 
+    def __reduce__(self) -> tuple[Callable[[str], "Journal"], tuple[str]]:
+        """Travel as text, since a node of another system cannot make this one's kind of path."""
+        return _journal_at, (str(self.folder),)
+
     @property
     def exists(self) -> bool:
         return (self.folder / "journal.json").is_file()
@@ -35,11 +40,13 @@ class Journal:
             self.folder.mkdir(parents=True, exist_ok=True)
             if not self.exists:
                 if any(path.suffix != ".partial" for path in self.folder.iterdir()):
-                    raise InputError(f"{self.folder} holds other files. Choose a new or empty folder for the journal.")
+                    raise InputError(
+                        f"{self.folder} holds other files. Choose a new or empty folder for the journal.", "journal"
+                    )
                 with replacing(self.folder / "journal.json") as file:
                     file.write(header)
             elif (self.folder / "journal.json").read_bytes() != header:
-                raise InputError(f"{self.folder} is the journal of another design. Choose another journal folder.")
+                raise InputError(f"{self.folder} is the journal of another design.", "journal")
             (self.folder / "outcomes").mkdir(exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot keep a journal in {self.folder}: {error.strerror}. Choose another.") from error
@@ -59,6 +66,10 @@ class Journal:
         with replacing(self._file(row)) as file:
             file.write(json.dumps(asdict(outcome)).encode())
 
+    def list_failures(self, lines: Iterable[str]) -> None:
+        with replacing(self.folder / "failures.txt") as file:
+            file.write("".join(f"{printable(line)}\n" for line in lines).encode())
+
     def forget(self, row: int) -> None:
         self._file(row).unlink(missing_ok=True)
 
@@ -76,3 +87,7 @@ class Journal:
 
     def _file(self, row: int) -> Path:
         return self.folder / "outcomes" / f"{row}.json"
+
+
+def _journal_at(folder: str) -> Journal:
+    return Journal(Path(folder))

@@ -1,26 +1,40 @@
 """A design, as the runs that it asks for."""
 
 import hashlib
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import InputError
+from engine.runs.kinds import few_levels
 from engine.runs.proposed import MARK
 from engine.runs.table import Column, Table
 from engine.simulators.batches import check_request
-from engine.simulators.external.run import Run, Value
+from engine.simulators.external.run import Run, Spelled, Value
 
 IDS = ("run", "seed", MARK)
+_LABEL = re.compile(r"0\d+|\d+\.\d+0|.*%|\.?(true|false)\.?|[tf]", re.I)  # that would not survive as a number
+_DECIMAL = re.compile(r"-?\d+\.(\d+)")
 
 
 def read_design(path: str | Path) -> Table:
-    """Read a table in which every column but `run`, `seed` and the mark of proposed runs is an input."""
+    """Read a table in which every column but `run`, `seed` and the mark of proposed runs is an input.
+
+    Labels such as 3.10, 01, true and 5% stay as they are written.
+    """
     from engine.runs.options import ImportOptions
     from engine.runs.reading import read_runs
 
-    table = read_runs([path], ImportOptions(failure_values=()))
+    table = read_runs([path], options := ImportOptions(failure_values=(), as_is=True))
+    if few := [
+        c.name for c in table.columns if not c.levels and c.name not in IDS and few_levels(c.values) is not None
+    ]:
+        written = read_runs([path], options.changed({"kinds": dict.fromkeys(few, "category")}))
+        pairs = zip(table.columns, written.columns, strict=True)
+        table = Table(tuple(text if any(map(_LABEL.fullmatch, text.levels)) else own for own, text in pairs))
     return Table(tuple(replace(column, role="id" if column.name in IDS else "input") for column in table.columns))
 
 
@@ -43,12 +57,10 @@ class RunPlan:
         self.marks = (given[MARK],) if MARK in given else ()
         self.rows = range(1, design.runs + 1)
         self.fingerprint = _fingerprint(list(self.columns))
-        self._whole = [_is_whole(column) for column in self.columns]
+        self._values = list(map(value_of, self.columns))
 
     def run(self, row: int) -> Run:
-        label, seed, *values = (
-            _value(column, whole, row) for column, whole in zip(self.columns, self._whole, strict=True)
-        )
+        label, seed, *values = (value(row) for value in self._values)
         return Run(
             row, label, int(seed), {column.name: value for column, value in zip(self.inputs, values, strict=True)}
         )
@@ -65,11 +77,15 @@ def _is_whole(column: Column) -> bool:
     return bool(((column.values % 1 == 0) & (np.abs(column.values) < 2**53)).all())
 
 
-def _value(column: Column, whole: bool, row: int) -> Value:
-    value = float(column.values[row - 1])
-    if column.levels:
-        return column.levels[int(value)]
-    return int(value) if whole else value
+def value_of(column: Column) -> Callable[[int], Value]:
+    """Make the function that gives a column's value in a row, counted from 1."""
+    if not column.levels:
+        kind = int if _is_whole(column) else float
+        return lambda row: kind(column.values[row - 1])
+    decimals = {len(match[1]) if (match := _DECIMAL.fullmatch(level)) else 0 for level in column.levels}
+    are_numbers = column.reason != "" and len(decimals) == 1 and 0 not in decimals  # a file may pad them all with zeros
+    levels: list[Value] = [Spelled(level) if are_numbers else level for level in column.levels]
+    return lambda row: levels[int(column.values[row - 1])]
 
 
 def _fingerprint(columns: list[Column]) -> str:

@@ -2,20 +2,20 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from engine.simulators.external.outputs import named_outputs, parse
-from engine.simulators.external.processes import NO_WINDOW, describe_exit, program_environment
+from engine.simulators.external.outputs import MOST_OUTPUTS, named_outputs, parse
+from engine.simulators.external.placeholders import fill
+from engine.simulators.external.processes import NO_WINDOW, command_line, describe_exit, program_environment
+from engine.simulators.external.reading import Reading
 from engine.simulators.external.run import Run, RunError, Value
 
 INPUTS_FILE, STDOUT_FILE, STDERR_FILE = "inputs.json", "stdout.txt", "stderr.txt"
-PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{([^{}\n]+)\}")  # {{name}} stands for the text {name}
-TAIL_BYTES = 2**20  # of the program's output, only the end is read
+TAIL_BYTES, SEARCHED_BYTES = 2**20, 2**28  # of an output, only the end is read; more of it for a label
 
 
 @dataclass(frozen=True)
@@ -28,26 +28,49 @@ class Program:
     output_file: str
     outputs: tuple[str, ...]
     here: str
+    readings: tuple[Reading, ...] = ()
+    fail_on: str = ""
 
     def __call__(self, run: Run, folder: Path) -> dict[str, float]:
         if folder.exists():  # left by an attempt that was cut short
             shutil.rmtree(folder)
         folder.mkdir(parents=True)
-        given: dict[str, Value] = {"run": run.label, "seed": run.seed, **run.inputs}
-        values = {"inputs": str(folder / INPUTS_FILE), "here": self.here, **given}
-        (folder / INPUTS_FILE).write_text(json.dumps(given))
-        for name, template in self.templates.items():
-            (folder / name).write_bytes(fill(template, values).encode(errors="surrogateescape"))
-        self._execute([self.executable, *(fill(argument, values) for argument in self.arguments)], folder)
-        result = folder / (self.output_file or STDOUT_FILE)
-        if not result.is_file():
-            raise RunError(f"did not write {self.output_file}")
-        return named_outputs(parse(_tail(result), self.outputs), run, self.outputs)
+        (folder / INPUTS_FILE).write_text(json.dumps(_given(run)))
+        arguments, decks = self.filled(run, folder)
+        for name, text in decks.items():
+            (folder / name).write_bytes(text.encode(errors="surrogateescape"))
+        self._execute(arguments, folder)
+        return self._read(run, folder)
+
+    def filled(self, run: Run, folder: Path) -> tuple[list[str], dict[str, str]]:
+        """Give a run's command, and its input files by name."""
+        values = {"inputs": str(folder / INPUTS_FILE), "here": self.here, **_given(run)}
+        arguments = [self.executable, *(fill(argument, values) for argument in self.arguments)]
+        return arguments, {name: fill(template, values) for name, template in self.templates.items()}
+
+    def _read(self, run: Run, folder: Path) -> dict[str, float]:
+        @cache
+        def text_of(name: str, most: int = SEARCHED_BYTES) -> str:
+            if not (path := folder / (name or self.output_file or STDOUT_FILE)).is_file():
+                raise RunError(f"did not write {name or self.output_file}")
+            return tail(path, most)
+
+        for name in (STDOUT_FILE, STDERR_FILE, "", *(each.file for each in self.readings)) if self.fail_on else ():
+            if self.fail_on in (text := text_of(name)):
+                raise RunError(f"wrote {text[text.index(self.fail_on) :][:200].splitlines()[0]!r}")
+        outputs = {}
+        if self.outputs or not self.readings:
+            outputs = named_outputs(parse(text_of("", TAIL_BYTES), self.outputs), run, self.outputs)
+        for reading in self.readings:
+            outputs |= reading.read(text_of(reading.file))
+        if len(outputs) > MOST_OUTPUTS:
+            raise RunError(f"gave over {MOST_OUTPUTS:,} outputs")
+        return outputs
 
     def _execute(self, arguments: list[str], folder: Path) -> None:
         with (folder / STDOUT_FILE).open("wb") as stdout, (folder / STDERR_FILE).open("wb") as stderr:
             code = subprocess.call(
-                arguments,
+                command_line(arguments),
                 cwd=folder,
                 env=program_environment() | {"PWD": str(folder)},
                 stdin=subprocess.DEVNULL,
@@ -56,19 +79,16 @@ class Program:
                 creationflags=NO_WINDOW,
             )
         if code:
-            last_words = _tail(folder / STDERR_FILE).strip().splitlines()[-1:]
+            last_words = (tail(folder / STDERR_FILE).strip() or tail(folder / STDOUT_FILE).strip()).splitlines()[-1:]
             raise RunError(": ".join([describe_exit(code), *last_words]))
 
 
-def fill(template: str, values: Mapping[str, Value]) -> str:
-    """Put each value in place of its {name}, in one pass. Other braces stay as they are."""
-    return PLACEHOLDER.sub(
-        lambda match: f"{{{match[1]}}}" if match[1] else str(values.get(match[2], match[0])), template
-    )
+def _given(run: Run) -> dict[str, Value]:
+    return {"run": run.label, "seed": run.seed, **run.inputs}
 
 
-def _tail(path: Path) -> str:
+def tail(path: Path, most: int = TAIL_BYTES) -> str:
     with path.open("rb") as file:
-        if file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES)):
-            file.readline(TAIL_BYTES)  # the first line is incomplete
-        return file.read(TAIL_BYTES).decode("utf-8-sig", errors="replace")
+        if file.seek(max(0, (size := file.seek(0, os.SEEK_END)) - most)):
+            file.readline(most)  # the first line is incomplete
+        return file.read(min(size, most)).decode("utf-8-sig", errors="replace")

@@ -8,6 +8,19 @@ from typing import TypeAlias
 Value: TypeAlias = int | float | str
 
 
+class Spelled(float):
+    """A number that is passed on as its file wrote it, such as 3.10."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Spelled, (self.text,)
+
+
 @dataclass(frozen=True)
 class Run:
     row: int  # of the design, counted from 1

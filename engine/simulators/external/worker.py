@@ -13,7 +13,7 @@ import psutil
 
 from engine.errors import InputError
 from engine.simulators.external.journal import Journal
-from engine.simulators.external.processes import stop_family
+from engine.simulators.external.processes import mark_descendants, stop_family
 from engine.simulators.external.run import Call, Outcome, Run, RunError
 
 GRACE = 2.0  # seconds after the time-out, before a worker that cannot run Python code is ended from C
@@ -41,6 +41,7 @@ class Assignment:
 
 def serve() -> None:
     """Read an `Assignment`, then answer each `Run` with its `Outcome`."""
+    mark_descendants()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # the user's function may print

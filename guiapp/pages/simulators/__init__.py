@@ -2,17 +2,18 @@
 
 from guiapp.pages import Tool
 
+OWN_SIMULATOR = Tool(
+    "Your Simulator",
+    "Mark the inputs in your program's deck and the results in its output, and run it from here.",
+    "guiapp.pages.simulators.own:OwnSimulatorDialog",
+)
 TOOLS = (
     Tool(
         "Ground Motion",
         "Shake a structure with near-fault motions, or find the pulse in a record.",
         "guiapp.pages.simulators.ground_motion:GroundMotionDialog",
     ),
-    Tool(
-        "Your Simulator",
-        "Make a design for your own program, and export it or run it from here.",
-        "guiapp.pages.simulators.own:OwnSimulatorDialog",
-    ),
+    OWN_SIMULATOR,
     Tool(
         "Where to Run Next",
         "See what more runs would gain, and get a batch where the model is least sure.",

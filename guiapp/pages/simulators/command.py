@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
@@ -17,14 +18,17 @@ from guiapp.window.widgets.text import Label, tooltip
 
 _LISTS = ("arguments", "templates", "outputs")
 _PLACEHOLDERS = {
-    "arguments": "python model.py {x1} {x2} --seed {seed}",
+    "arguments": "solver -i model.inp    or    python model.py {x1} {x2} --seed {seed}",
+    "folder": "",
     "templates": "None",
     "output_file": "None: the program prints its results",
-    "outputs": "All",
+    "outputs": "All, unless results are marked",
+    "fail_on": "None, or such as *ERROR",
 }
-_RESULTS = (
-    "It is started directly, never through a shell; put quotes around a word with spaces. It gives its results as "
-    "lines such as stress = 1.5, as JSON, as a CSV table or as a last line of numbers."
+_START = "It is started directly, never through a shell; put quotes around a word with spaces."
+_UNMARKED = (
+    "A program needs no marked results if it gives lines such as stress = 1.5, JSON, a CSV table or a last line of "
+    "numbers."
 )
 
 
@@ -43,51 +47,64 @@ def joined(words: Sequence[str]) -> str:
 
 
 class CommandForm(QWidget):
-    edited = Signal(object)  # a Command, or None once the command line is emptied
+    """The command and its starting folder. `more` holds the fields that few need, to be shown elsewhere."""
 
-    def __init__(self, folder: Path) -> None:
+    edited = Signal(dict)  # some of a Command's fields
+
+    def __init__(self) -> None:
         super().__init__()
-        self._shown: Command | None = None
-        self.banner = Banner()
-        self.fields = {name: QLineEdit(placeholderText=_PLACEHOLDERS.get(name, "")) for name in Command.model_fields}
-        self.fields["folder"].setText(str(folder))
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
+        self._shown: dict[str, Any] = {}
+        self.banner, self.more = Banner(), QWidget()
+        self.fields = {name: QLineEdit(placeholderText=hint) for name, hint in _PLACEHOLDERS.items()}
+        browsers = {
+            "arguments": button("Program…", self._choose_program, "Choose the program or script"),
+            "folder": button("Browse…", self._choose_folder),
+            "templates": button("Browse…", self._choose_templates),
+        }
+        first, others = QFormLayout(self), QFormLayout(self.more)
         for name, line in self.fields.items():
-            about = Command.model_fields[name]
-            line.setToolTip(tooltip(about.description or ""))
+            about, form = Command.model_fields[name], first if name in ("arguments", "folder") else others
+            line.setToolTip(tooltip(f"{about.description} {_START * (name == 'arguments')}"))
             line.editingFinished.connect(self.commit)
-            label = caption(about.title or name, line)
-            if name == "arguments":
-                form.addRow(label, row(line, button("Program…", self._browse, "Choose the program or script")))
-                form.addRow("", Label(f"{about.description} {_RESULTS}", "muted"))
-                form.addRow(self.banner)
-            else:
-                form.addRow(label, line)
+            form.addRow(caption(about.title or name, line), row(line, *filter(None, [browsers.get(name)])))
+            if form is others:
+                form.addRow("", Label(about.description or "", "muted"))
+            form.setContentsMargins(0, 0, 0, 0)
+        first.addRow(self.banner)
+        others.addRow(Label(_UNMARKED, "muted"))
 
-    def show_command(self, command: Command | None) -> None:
-        if command != self._shown:
-            self._shown = command
-            for name, line in self.fields.items() if command else ():
-                line.setText(joined(getattr(command, name)) if name in _LISTS else getattr(command, name))
-            if command is None:
-                self.fields["arguments"].clear()
+    def show_command(self, command: Command) -> None:
+        for name, line in self.fields.items():
+            if (value := getattr(command, name)) != self._shown.get(name):
+                self._shown[name] = value
+                line.setText(joined(value if any(value) else ()) if name in _LISTS else value)
 
     def commit(self) -> bool:
-        """Emit the command that is typed, or show what is wrong with it. Return whether it makes sense."""
+        """Emit what is typed, or show what is wrong with it. Return whether it makes sense."""
         try:
             values = {name: split(f.text()) if name in _LISTS else f.text().strip() for name, f in self.fields.items()}
-            self._shown = Command.checked(values, "The command") if values["arguments"] else None
         except InputError as error:
             self.banner.error(str(error))
             return False
         self.banner.clear()
-        self.edited.emit(self._shown)
+        self._shown = values | {"arguments": values["arguments"] or ("",)}
+        self.edited.emit(dict(self._shown))
         return True
 
-    def _browse(self) -> None:
+    def _choose_program(self) -> None:
         if path := dialogs.file_to_open(self, "Choose the program or script"):
-            line = self.fields["arguments"]
-            line.insert(" " * bool(line.text()) + joined([str(path)]))
-            self.fields["folder"].setText(str(path.parent))
+            if self.fields["folder"].text() == str(Path.home()):
+                self.fields["folder"].setText(str(path.parent))
+            self._add("arguments", [path])
+
+    def _choose_templates(self) -> None:
+        self._add("templates", dialogs.files_to_open(self, "Choose the template files"))
+
+    def _choose_folder(self) -> None:
+        if path := dialogs.folder_to_open(self, "Choose the starting folder"):
+            self.fields["folder"].setText(str(path))
             self.commit()
+
+    def _add(self, name: str, paths: Sequence[Path]) -> None:
+        self.fields[name].setText(f"{self.fields[name].text()} {joined(list(map(str, paths)))}".strip())
+        self.commit()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 from engine.inputs.declared import Declared
 from engine.runs.selection import Selection
 from engine.runs.table import Table
+from engine.study import Questions, Settings
 from engine.wording import counted
 from guiapp.pages.controls import button, column, row
 from guiapp.project.setups import Setups
@@ -18,6 +19,13 @@ from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.text import ElidedLabel
 from guiapp.window.worker import Work, Worker
+
+
+def fresh_settings(settings: Settings, declared: Declared) -> Settings:
+    """The settings for new runs, without whatever they said of the earlier columns."""
+    request: dict[str, Any] = {"groups": {}, "conditionals": ()}
+    fresh = {"selection": Selection(), "distributions": declared, "request": request, "questions": Questions()}
+    return settings.changed(fresh)
 
 
 class SimulatorDialog(QDialog):
@@ -78,9 +86,9 @@ class SimulatorDialog(QDialog):
         return dialogs.ask(self, "Replace this project's runs?", detail, ["Replace"]) is not None
 
     def replace_runs(self, step: str, table: Table, declared: Declared, setups: Setups, **settings: Any) -> None:
-        """Put new runs in the project. Whatever the settings said of the earlier columns goes with them."""
-        fresh = {"selection": Selection(), "distributions": declared, "request": {"groups": {}, "conditionals": ()}}
-        self.document.edit(step, table=table, settings=self.document.settings.changed(fresh | settings), setups=setups)
+        """Put new runs in the project, with fresh settings."""
+        fresh = fresh_settings(self.document.settings, declared).changed(settings)
+        self.document.edit(step, table=table, settings=fresh, setups=setups)
         self.shell.go("runs")
 
     def reject(self) -> None:

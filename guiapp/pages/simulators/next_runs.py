@@ -102,7 +102,7 @@ class NextRunsDialog(SimulatorDialog):
                 return (yield from simulate_at(motion, batch)), f"Made {counted(batch.runs, 'run')}."
 
             return shake, "The batch is run by the ground-motion simulator, as it made this project's runs."
-        if command := setups.own.command:
+        if command := setups.own.program:
             return partial(running, setups.own), f"Each run starts, from {command.folder}:  {joined(command.arguments)}"
         return None, "To run the batch from here, give a command under Simulate > Your Simulator. Otherwise export it."
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 
-from guiapp.pages.simulators import TOOLS
+from guiapp.pages.simulators import OWN_SIMULATOR, TOOLS
 from guiapp.pages.start.examples import Example, examples
 from guiapp.window.page import Page
 from guiapp.window.preferences import recent_files
@@ -29,7 +29,9 @@ class StartPage(Page):
         self.open_project.clicked.connect(shell.filing.choose_project)
         self.paste_runs = QPushButton("Paste Runs")
         self.paste_runs.clicked.connect(shell.filing.paste_runs)
-        self.setTabOrder(self.open_runs, self.paste_runs)
+        self.own_simulator = PrimaryButton(f"{OWN_SIMULATOR.title}…")
+        self.own_simulator.setToolTip(OWN_SIMULATOR.description)
+        self.own_simulator.clicked.connect(lambda: shell.open_tool(OWN_SIMULATOR))
         self.recent: list[Card] = []
         self.examples: dict[str, Card] = {}
         self._recent_column, self._none_recent = (
@@ -59,12 +61,10 @@ class StartPage(Page):
         return Card(names, str(paths[0].parent), partial(self.shell.filing.open, paths), compact=True)
 
     def _own_work(self) -> QVBoxLayout:
-        column, buttons = QVBoxLayout(), QHBoxLayout()
+        column, buttons = QVBoxLayout(), QGridLayout()
         column.setSpacing(8)
-        buttons.addWidget(self.open_runs)
-        buttons.addWidget(self.paste_runs)
-        buttons.addWidget(self.open_project)
-        buttons.addStretch()
+        for number, each in enumerate([self.open_runs, self.own_simulator, self.paste_runs, self.open_project]):
+            buttons.addWidget(each, *divmod(number, 2))
         column.addWidget(Label("Your runs", "heading"))
         column.addWidget(Label(_INVITATION, "muted"))
         column.addLayout(buttons)
@@ -82,7 +82,7 @@ class StartPage(Page):
         for number, example in enumerate(examples()):
             self.examples[example.title] = Card(example.title, example.description, partial(self._run, example))
             grid.addWidget(self.examples[example.title], *divmod(number, 2))
-        for tool in TOOLS:
+        for tool in (each for each in TOOLS if each is not OWN_SIMULATOR):
             makers.addWidget(Card(tool.title, tool.description, partial(self.shell.open_tool, tool)), 1)
         column.addWidget(Label("Examples, simulated and analysed in one click", "heading"))
         column.addLayout(grid)

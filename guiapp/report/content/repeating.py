@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import tomli_w
@@ -23,20 +23,33 @@ def section(analysis: Analysis) -> Iterator[Block]:
     table, version = analysis.study.table, analysis.result.version
     if from_files := _files_suffice(table):
         words = [*_files(table), *_reading(table.options), "--settings", SETTINGS_FILE]
-        yield f"Save the settings below as {SETTINGS_FILE}, in the folder of the runs. There, in a POSIX shell, run:"
+        yield f"Save the settings below as {SETTINGS_FILE}, in the folder of the runs. There, run:"
     else:
         words = [PROJECT_FILE]
         yield (
             "The runs as they were analysed are kept in the project, and files alone would not restore them. While "
             f"this analysis is the current one, save the project as {PROJECT_FILE}. Then run:"
         )
-    yield Code(shlex.join(["stochsense", "analyze", *words, "--report", "repeated.html"]))
+    yield from _commands(["stochsense", "analyze", *words, "--report", "repeated.html"])
     yield f"With Stochsense {version}, that gives the same numbers on any number of cores. " + (
         "Settings that are not listed have their defaults."
         if from_files
         else "These settings differ from the defaults:"
     )
     yield Code(settings_text(analysis.study.settings), SETTINGS_FILE)
+
+
+def _commands(words: list[str]) -> Iterator[Block]:
+    """Write a command so that every shell takes it; or, if its punctuation prevents that, for two kinds of shell."""
+
+    def line(quote: Callable[[str], str]) -> Code:
+        return Code(" ".join(word if re.fullmatch(r"[\w./=-]+", word) else quote(word) for word in words))
+
+    if not any(re.search(r'["$`\\%!\n“”„]', word) for word in words):
+        yield line(lambda word: f'"{word}"')
+    else:
+        yield from (line(shlex.quote), "That is for a POSIX shell. In PowerShell, run:")
+        yield line(lambda word: "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'")
 
 
 def settings_text(settings: Settings) -> str:

@@ -13,7 +13,7 @@ from guiapp.pages import STEPS
 from guiapp.window.preferences import home
 from guiapp.window.widgets.form import bounds_of, title_of
 
-TOPICS = (*STEPS, "measures", "priors", "projects", "keyboard", "about")
+TOPICS = (*STEPS, "measures", "priors", "simulator", "projects", "keyboard", "about")
 
 
 def text_of(topic: str) -> str:

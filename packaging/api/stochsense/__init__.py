@@ -18,9 +18,11 @@ from engine.models.catalogue import MODELS
 from engine.output import OutputResult
 from engine.planning.batch import proposing
 from engine.planning.forecast import forecasting
+from engine.planning.goal import Goal
 from engine.planning.needs import need_for_limit, need_for_verdicts
+from engine.planning.resolving import resolving
 from engine.result import Result
-from engine.runs.options import ImportOptions
+from engine.runs.options import ImportOptions, Label
 from engine.runs.reading import append_runs, appending_table, read_runs, table_from, write_csv
 from engine.runs.selection import Derived, Selection, select
 from engine.runs.table import Column, Table
@@ -28,6 +30,8 @@ from engine.simulators.catalogue import SIMULATORS
 from engine.simulators.external.command import Command
 from engine.simulators.external.driver import run_design
 from engine.simulators.external.execution import Execution
+from engine.simulators.external.reading import Reading
+from engine.simulators.external.trial import trying
 from engine.study import Questions, Settings, Study, WhatIf
 from guiapp.project import Project, load, save
 from guiapp.report import write_report
@@ -44,13 +48,16 @@ __all__ = [
     "Diagnostic",
     "Estimate",
     "Execution",
+    "Goal",
     "ImportOptions",
     "InputError",
     "InputResult",
+    "Label",
     "OutputResult",
     "Progress",
     "Project",
     "Questions",
+    "Reading",
     "Result",
     "Selection",
     "Settings",
@@ -79,12 +86,14 @@ __all__ = [
     "proposing",
     "read_runs",
     "reporting",
+    "resolving",
     "run",
     "run_design",
     "save",
     "select",
     "simulate",
     "table_from",
+    "trying",
     "write_csv",
     "write_report",
 ]
