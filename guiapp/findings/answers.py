@@ -28,21 +28,25 @@ def amount(found: Estimate, signed: bool = False, unit: str = "") -> str:
     return f"{value}{f' {unit}' * bool(unit)} ({low} to {high})"
 
 
-def odds(chance: float, least_percentage: float = 0.01) -> str:
+def odds(chance: float, least_percentage: float = 0.01, digits: int = 2) -> str:
     """Write a chance as people say it: "12%", or "1 in 7,400"."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     if chance > 0.99:
-        return f"all but {odds(1 - chance)}"
+        return f"all but {odds(1 - chance, digits=digits)}"
     if chance >= least_percentage:
-        return f"{100 * chance:.{3 if chance > 0.1 else 2}g}%"
-    return f"1 in {float(f'{1 / chance:.2g}'):,.0f}" if chance > 1e-9 else "under 1 in a billion"
+        return f"{100 * chance:.{digits + (chance > 0.1)}g}%"
+    return f"1 in {float(f'{1 / chance:.{digits}g}'):,.0f}" if chance > 1e-9 else "under 1 in a billion"
 
 
 def chance_text(found: Estimate) -> str:
     found = found.model_copy(update={name: min(max(getattr(found, name) or 0, 0), 1) for name in ("low", "high")})
     rare = 0 < (found.estimate or 0) < 0.01
-    value, low, high = (odds(each or 0, 0.1 if rare else 0.001) for each in (found.estimate, found.low, found.high))
+    chances = found.estimate, found.low, found.high
+    for digits in (2, 3):
+        value, low, high = (odds(each or 0, 0.1 if rare else 0.001, digits) for each in chances)
+        if low != high:
+            break
     return f"{value} ({low} to {high})"
 
 

@@ -25,6 +25,7 @@ def test_an_amount_has_the_digits_that_its_interval_supports(numbers, text):
     [
         ((0.104, 0.086, 0.125), "10.4% (8.6% to 12.5%)"),
         ((0.000135, 1e-12, 0.014), "1 in 7,400 (under 1 in a billion to 1 in 71)"),
+        ((1 / 130, 1 / 132, 1 / 128), "1 in 130 (1 in 132 to 1 in 128)"),
         ((0.995, 0.98, 1.0), "all but 1 in 200 (98% to 100%)"),
     ],
 )

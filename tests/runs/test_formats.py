@@ -170,3 +170,9 @@ def test_the_limits_hold_in_every_format(tmp_path, monkeypatch):
         assert path.stat().st_size < 20_000
         with pytest.raises(InputError, match="limit of 20,000 bytes"):
             read_runs(path)
+
+
+def test_json_below_a_comment_is_not_taken_for_a_text_table(tmp_path):
+    (path := tmp_path / "runs.jsonl").write_text("# exported\n" + '{"a": 1, "y": 2}\n' * 30)
+    with pytest.raises(InputError, match="line 1 is not a whole JSON object"):
+        read_runs(path)

@@ -35,7 +35,7 @@ _TYPED: dict[bytes, tuple[str, Callable[[BinaryIO, str], Job[Fields]]]] = {  # b
     rb"\x93NUMPY|PK\x03\x04.{26}[^\0]{1,200}?\.npy": ("NumPy", read_numpy),
     rb"(.{512})?\x89HDF\r\n": ("HDF5", read_hdf5),
     rb"MATLAB 5\.0 MAT-file": ("MATLAB", read_matlab),
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': ("JSON", read_json),
+    rb'(\xef\xbb\xbf)?\s*([#`/][^\n]*+\s*+)*+(\[\s*)?\{\s*"': ("JSON", read_json),
 }
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\0\0")
 

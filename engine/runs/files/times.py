@@ -12,11 +12,13 @@ _DURATION = re.compile(r"(?:(-?\d{1,9}) days?,? \+?)?(-?)(\d{1,9}):([0-5]\d)(?::
 _CLOCK = r"(?P<clock>[ T]\d\d?:\d\d.{0,24})?"
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/])\d\d?\1\d\d?{_CLOCK}", re.A)
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|(?<=/)\d\d){_CLOCK}", re.A)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MONTH_NAMED = re.compile(rf"(\d\d?[- ]{_MONTH}[- ]|{_MONTH} \d\d?,? )(\d\d){{1,2}}{_CLOCK}", re.A | re.I)
 _FEW_RATIOS = 12  # such as 1:20, which are labels
 
 
 def is_time(word: str) -> bool:
-    return any(pattern.fullmatch(word) for pattern in (_DURATION, _YEAR_FIRST, _YEAR_LAST))
+    return any(pattern.fullmatch(word) for pattern in (_DURATION, _YEAR_FIRST, _YEAR_LAST, _MONTH_NAMED))
 
 
 def durations(words: Sequence[str]) -> Array | None:
@@ -32,11 +34,12 @@ def durations(words: Sequence[str]) -> Array | None:
 
 def dates(words: Sequence[str]) -> Array | None:
     """Read dates as days since 1970; None unless all the words are dates that can be read in only one way."""
-    if not all(map(_YEAR_FIRST.fullmatch, words)) and not (words := _with_year_first(words)):
+    named = all(map(_MONTH_NAMED.fullmatch, words))
+    if not (named or all(map(_YEAR_FIRST.fullmatch, words))) and not (words := _with_year_first(words)):
         return None
     import pandas as pd
 
-    form = "mixed" if words[0].upper().endswith("M") else "ISO8601"
+    form = "mixed" if named or words[0].upper().endswith("M") else "ISO8601"
     parsed = pd.to_datetime(list(words), format=form, utc=True, errors="coerce")
     return None if parsed.hasnans else np.array((parsed - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1))
 

@@ -37,7 +37,8 @@ def sources_table(table: runs.Table) -> Table:
     rows = []
     for source in table.sources:
         rows += [("Appended" if source.appended else "File", source.name), ("SHA-256", source.sha256)]
-        rows.append(("Read as", how_read(source)))
+        is_file = source.encoding or source.sheet or source.format
+        rows.append(("Read as", how_read(source)) if is_file else ("Rows", f"{source.rows:,}"))
     if not rows or table.sources[0].appended:
         rows[:0] = [("Source", "Runs that were not read from a file"), ("SHA-256 of all values", _digest(table))]
     return Table("Data", ("Item", "Value"), [*rows, ("Runs", f"{table.runs:,}, of which {table.failed_runs:,} failed")])

@@ -13,7 +13,7 @@ def title(analysis: Analysis) -> str:
 def subtitle(analysis: Analysis) -> str:
     result, table = analysis.result, analysis.study.table
     facts = [
-        listed([source.name for source in table.sources], 3),
+        listed([source.name for source in table.sources if not source.appended], 3),
         counted(table.runs, "run"),
         counted(max(len(output.inputs) for output in result.outputs), "input"),
         how_estimated(result.model),
