@@ -57,7 +57,9 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "original", [CLEAN.encode(), b"%a b\n1 2\n3 4\n", workbook({"A1": "a", "A2": 1, "A3": 2})], ids=len
+    "original",
+    [CLEAN.encode(), b"%a b\n1 2\n3 4\n", workbook({"A1": "a", "A2": 1, "A3": 2})],
+    ids=["csv", "table", "xlsx"],
 )
 def test_damage_gives_a_table_or_a_message(saved, original):
     rng = np.random.default_rng(0)
