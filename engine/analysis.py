@@ -11,6 +11,7 @@ from engine.fitting.problem import Problem
 from engine.jobs import Job, Progress, as_part, single_threaded_algebra
 from engine.measures.catalogue import chosen
 from engine.output import OutputResult
+from engine.rechecks import Rechecks
 from engine.result import Result
 from engine.runs.sample import Sample
 from engine.runs.selection import select
@@ -29,11 +30,14 @@ class Analysis:
         What was found.
     fits
         By name, the posterior draws of each output that was modelled.
+    rechecks
+        By output, the checks that were run from the window.
     """
 
     study: Study
     result: Result
     fits: dict[str, Fit] = field(default_factory=dict)
+    rechecks: dict[str, Rechecks] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return repr(self.result)

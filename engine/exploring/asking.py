@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.analysis import Analysis, analysing
+from engine.answers import LimitResult
 from engine.errors import InputError
 from engine.exploring.fitted import fitted, handing_on, modelled, sample_of
 from engine.fitting.problem import Problem
@@ -13,7 +14,10 @@ from engine.jobs import Job, Progress, as_part, single_threaded_algebra
 from engine.questions.answering import Answering
 from engine.questions.events import Event, event_of
 from engine.questions.fitted import Fitted
+from engine.questions.integration import Case
+from engine.questions.limits import limiting
 from engine.questions.predictions import outside, points_of, predicting_at
+from engine.questions.scenarios import inputs_under
 from engine.runs.selection import arrange
 from engine.runs.table import Column, Table
 from engine.settling import relabelled
@@ -37,6 +41,15 @@ def event_in(analysis: Analysis, condition: str) -> Event:
     """Read a condition on one of an analysis's modelled outputs."""
     samples = [sample_of(analysis, name) for name in modelled(analysis, None)]
     return event_of(condition, arrange(analysis.study.table, analysis.study.settings.selection), samples)
+
+
+def limit_under(analysis: Analysis, condition: str, scenario: str) -> Job[LimitResult]:
+    """Find what drives a limit in one of an analysis's scenarios."""
+    found = fitted(analysis, (event := event_in(analysis, condition)).output)
+    supposed = next(each for each in analysis.study.settings.questions.scenarios if each.name == scenario)
+    ranked = next(output.inputs for output in analysis.result.outputs if output.name == event.output)
+    with single_threaded_algebra():
+        return (yield from limiting(Case(found, inputs_under(supposed, found.problem)), event, ranked))[0]
 
 
 def asking(study: Study, analysis: Analysis) -> Job[Analysis]:

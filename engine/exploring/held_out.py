@@ -1,30 +1,24 @@
 """Cross-validation: every prediction comes from a fit that saw no run of its block of the design."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.designs.labels import group_count
 from engine.errors import InputError
-from engine.estimates import Checks
 from engine.exploring.refitting import constant_columns, shortened, subset
 from engine.fitting import checks
 from engine.fitting.problem import Problem
 from engine.fitting.rounds import Rounds
 from engine.jobs import Job, as_part, single_threaded_algebra
 from engine.questions.fitted import Fitted
+from engine.rechecks import HeldOut
 from engine.runs.sample import Sample
 from engine.study import Settings
 
 FOLDS = 5
 _FEWEST_POINTS = 20
-
-
-class HeldOut(NamedTuple):
-    checks: Checks  # without direct estimates
-    gain_error: float  # the standard error of the log score's gain, counting each block once
 
 
 def folds(sample: Sample, seed: int) -> Iterator[tuple[Array, Array]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +9,9 @@ from engine.analysis import analysing_output
 from engine.arrays import Array
 from engine.fitting.problem import Problem
 from engine.jobs import Job, as_part, single_threaded_algebra
-from engine.output import OutputResult
+from engine.rechecks import Variant
 from engine.runs.sample import Sample
 from engine.study import Settings
-
-
-class Variant(NamedTuple):
-    """The result of an analysis that differs in one respect, which the name states."""
-
-    name: str
-    result: OutputResult
 
 
 def subset(sample: Sample, rows: Array) -> Sample:

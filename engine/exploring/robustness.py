@@ -7,9 +7,11 @@ import numpy as np
 from engine.designs.labels import group_count
 from engine.diagnostics import Diagnostic, note, warning
 from engine.errors import InputError
-from engine.exploring.refitting import Variant, analysing_variants, constant_columns, subset
+from engine.exploring.refitting import analysing_variants, constant_columns, subset
+from engine.fitting.checks import judge_held_out
 from engine.jobs import Job
 from engine.output import OutputResult
+from engine.rechecks import Rechecks, Variant
 from engine.runs.sample import Sample
 from engine.study import Settings
 from engine.wording import listed
@@ -123,6 +125,16 @@ def judge_runs(output: OutputResult, variants: Sequence[Variant]) -> Diagnostic:
         text = f"The result for {listed(inputs)} has moved since {name}, so more runs may move it again."
         return warning("still_moving", text)
     return note("settled", f"Each input's MI still lies within the interval that {name} gave.")
+
+
+def judge_rechecks(output: OutputResult, found: Rechecks | None) -> list[Diagnostic]:
+    """Tell what all the checks that were run say of an analysis."""
+    found = found or Rechecks()
+    return [
+        *(judge_held_out(found.held_out.checks) if found.held_out else ()),
+        *([judge_priors(output, found.other_priors)] if found.other_priors else ()),
+        *([judge_runs(output, found.fewer_runs)] if found.fewer_runs else ()),
+    ]
 
 
 def _changes(before: OutputResult, after: OutputResult) -> list[str]:

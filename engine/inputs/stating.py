@@ -53,8 +53,10 @@ def _root(function: Callable[[float], float]) -> float:
 
 
 def _by_moments(family: str, mean: float, sd: float, low: float, high: float) -> dict[str, float]:
-    if not sd > 0 or (family in _POSITIVE and not mean > 0):
-        raise ValueError(f"the spread{' and the mean' * (family in _POSITIVE)} must be above 0")
+    if family in _POSITIVE and not mean > 0:
+        raise ValueError("mean should be greater than 0")
+    if not sd > 0:
+        raise ValueError("cv or sd should be greater than 0")
     match family:
         case "normal":
             return {"mean": mean, "sd": sd}

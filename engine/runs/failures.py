@@ -13,6 +13,7 @@ from engine.wording import listed, number_text
 
 FAILURE = "failed"  # the name under which failure itself is a yes/no output
 _HUGE = 1e30
+_FEW = 5  # failures, or successes; fewer are too few for a chi-squared test
 _NINES = [10.0**digits - 1 for digits in range(2, 10)] + [99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99, 999.25]
 _MARKS = np.array([-1.0, *_NINES, *(-nines for nines in _NINES)])
 
@@ -85,28 +86,41 @@ def exclusion(reason: str, rows: Array) -> Exclusion:
 
 
 def failure_warning(failed: Array, inputs: Sequence[Column]) -> list[Diagnostic]:
-    """Warn of the inputs on which failure depends, strongest first, by a chi-squared test on each one's draws."""
-    if min(failed.sum(), (~failed).sum()) < 5 or not inputs:
+    """Warn of the inputs on which failure depends, strongest first, by tests on each one's draws."""
+    if min(failed.sum(), (~failed).sum()) < 2 or not inputs:
         return []
-    from scipy.special import chdtrc
-
     rows = np.sort(
         np.concatenate([part[subsample(len(part), 5000)] for part in map(np.flatnonzero, (failed, ~failed))])
     )
-    design, statistics = design_of(inputs, rows), {}
+    design, p_values = design_of(inputs, rows), {}
     for j, column in enumerate(inputs):
         draws = design.draws(j)
         outcome = np.bincount(draws, failed[rows]) / np.bincount(draws)
         values = column.values[rows[np.unique(draws, return_index=True)[1]]]
-        bins = np.floor((ranks(values) + 1) * 2.5) if column.kind == "continuous" else values
-        _, group, sizes = np.unique(bins, return_inverse=True, return_counts=True)
-        statistic = np.sum((np.bincount(group, outcome) - outcome.mean() * sizes) ** 2 / sizes) / (outcome.var() or 1)
-        if len(sizes) > 1 and chdtrc(len(sizes) - 1, statistic) < 0.005 / len(inputs):
-            statistics[column.name] = statistic
-    if not statistics:
+        is_ordered = column.kind == "continuous"
+        bins = np.floor((ranks(values) + 1) * 2.5) if is_ordered else values
+        uneven = _unevenness(bins, outcome) if min(failed.sum(), (~failed).sum()) >= _FEW else 1.0
+        if (p := min(uneven, _crowding(values, outcome > 0) if is_ordered else 1.0)) < 0.005 / len(inputs):
+            p_values[column.name] = p
+    if not p_values:
         return []
     text = (
-        f"Failure depends on {listed(sorted(statistics, key=lambda name: -statistics[name]))}, so the results describe "
+        f"Failure depends on {listed(sorted(p_values, key=p_values.__getitem__))}, so the results describe "
         f"only the runs that succeed. To study failure itself, choose the output '{FAILURE}'."
     )
     return [warning("failure_depends_on_inputs", text)]
+
+
+def _unevenness(bins: Array, outcome: Array) -> float:
+    """Give the chi-squared test's p-value for the same share of failures in every bin."""
+    from scipy.special import chdtrc
+
+    _, group, sizes = np.unique(bins, return_inverse=True, return_counts=True)
+    statistic = np.sum((np.bincount(group, outcome) - outcome.mean() * sizes) ** 2 / sizes) / (outcome.var() or 1)
+    return float(chdtrc(len(sizes) - 1, statistic)) if len(sizes) > 1 else 1.0
+
+
+def _crowding(values: Array, failed: Array) -> float:
+    """Bound the chance that failures at random would all lie as near one end of the values."""
+    share = min(np.mean(values >= values[failed].min()), np.mean(values <= values[failed].max()))
+    return float(2 * share ** failed.sum())

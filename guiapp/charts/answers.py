@@ -1,6 +1,7 @@
 """What the output is, how well it is predicted, how the inputs share its variance, and what scenarios change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.estimates import InputResult
 from engine.output import OutputResult
 from engine.questions.band import wants_log_axis
 from engine.wording import with_unit
-from guiapp.charts.chart import Axis, Band, Bars, Chart, Histogram, Intervals, Layer, Line, Panels, Points
+from guiapp.charts.chart import Axis, Band, Bars, Chart, Histogram, Intervals, Layer, Line, Panels, Points, Rule
 from guiapp.charts.colours import Colour
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import only_some
@@ -46,7 +47,9 @@ def distribution_panels(output: OutputResult) -> Panels:
     if found.discrete:
         own: Layer = Bars(x, np.diff(observed, prepend=0), 0.6 * np.diff(x).min(), **runs)  # type: ignore[arg-type]
     else:
-        own = Histogram(x, np.diff(observed) / _widths(found), **runs)  # type: ignore[arg-type]
+        ends = np.unique(np.linspace(0, len(x) - 1, round(1.5 * output.runs_used**0.5) + 1).round().astype(int))
+        widths = np.add.reduceat(_widths(found), ends[:-1])
+        own = Histogram(x[ends], np.diff(observed[ends]) / widths, **runs)  # type: ignore[arg-type]
     label = "Chance" if found.discrete else "Density per decade" if found.logarithmic else "Density"
     steps = Points(x, observed, size=3, colour="muted", name="Runs")
     charts = (
@@ -57,6 +60,15 @@ def distribution_panels(output: OutputResult) -> Panels:
     )
     caption = "Bands and whiskers are 95% intervals." + meanings(output)
     return Panels(f"The distribution of {output.name}", charts, 2, caption)
+
+
+def density_chart(output: OutputResult, limits: Sequence[float] = ()) -> Chart:
+    """Chart an output's density alone, with a line at each limit."""
+    panels = distribution_panels(output)
+    rules = [Rule("x", at, "solid", colour="warning", name="Limit") for at in limits]
+    return replace(
+        panels.charts[0], title=panels.title, layers=[*panels.charts[0].layers, *rules], caption=panels.caption
+    )
 
 
 def _widths(found: Distribution) -> np.ndarray:

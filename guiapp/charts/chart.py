@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
 from engine.arrays import Array
-from guiapp.charts.colours import Colour
+from guiapp.charts.colours import Colour, Palette
 
 Values: TypeAlias = Array | Sequence[float]
 Symbol = Literal["circle", "square", "triangle", "diamond", "cross", "plus", "star", "tick", "arrow"]  # | and ▶
@@ -139,10 +139,8 @@ class HeatMap(Layer):
     def bounds(self) -> tuple[float, float, float, float]:
         return self.extent or (-0.5, self.values.shape[1] - 0.5, -0.5, self.values.shape[0] - 0.5)
 
-    def strength(self, value: float) -> float:
-        """How far a value's colour is from the paper's, from 0 to 1: see `Palette.on_ramp`."""
-        share = (value - self.limits[0]) / (self.limits[1] - self.limits[0])
-        return abs(2 * share - 1) if self.diverging else share
+    def text_colour(self, value: float, palette: Palette) -> str:
+        return palette.on_cell((value - self.limits[0]) / ((self.limits[1] - self.limits[0]) or 1), self.diverging)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 Role = Literal["main", "second", "ink", "muted", "warning", "influential", "unresolved", "negligible"]
 Colour: TypeAlias = Role | int  # a number picks a series colour, and wraps around
+_MIDDLE = 0.3  # the luminance on which black and white text read equally well
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,19 @@ class Palette:
         numbers = {"main": 0, "influential": 0, "second": 1, "unresolved": 1, "warning": 3}
         return self.series[numbers[colour]] if colour in numbers else self.ink if colour == "ink" else self.muted
 
-    def on_ramp(self, strength: float) -> str:
-        """The colour of text on a heat map's cell, whose strength runs from 0 to 1."""
-        return self.paper if strength > 0.6 else self.ink
+    def on_cell(self, share: float, diverging: bool = False) -> str:
+        """The colour of text that shows best on a heat map's cell, which lies at a share of the ramp."""
+        stops = np.array([_channels(stop) for stop in (self.diverging if diverging else self.ramp)])
+        cell = _brightness([np.interp(share, np.linspace(0, 1, len(stops)), channel) for channel in stops.T])
+        return (min if cell > _MIDDLE else max)(self.ink, self.paper, key=lambda text: _brightness(_channels(text)))
+
+
+def _channels(colour: str) -> list[float]:
+    return [byte / 255 for byte in bytes.fromhex(colour[1:])]
+
+
+def _brightness(channels: list[float]) -> float:
+    return float(np.power(channels, 2.2) @ [0.2126, 0.7152, 0.0722])
 
 
 LIGHT = Palette(

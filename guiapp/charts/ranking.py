@@ -9,6 +9,7 @@ from guiapp.charts.chart import Axis, Chart, HeatMap
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.findings.numbers import measure_label, point
 from guiapp.findings.order import leading, meanings, measure_keys, size, sort_key
+from guiapp.findings.sentences import subject
 
 _MOST_RANKS = 10
 _TRIFLE = np.finfo(float).tiny
@@ -46,7 +47,7 @@ def ranking_chart(
         caption += " An input with no effect stays under its noise floor 19 times in 20."
     caption += " The verdicts rest on mutual information and the overall effect."
     return interval_chart(
-        f"What shapes {output.name}",
+        f"What shapes {subject(output)}",
         measure_label(key),
         [each.name for each in inputs],
         bars,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Array
-from engine.exploring.refitting import Variant
 from engine.output import OutputResult
+from engine.rechecks import Variant
 from guiapp.charts.chart import Axis, Band, Chart, Intervals, Labels, Layer, Line, Panels, Points, Rule, Span
 from guiapp.charts.ranking import only_some
 from guiapp.findings.numbers import measure_label

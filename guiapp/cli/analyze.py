@@ -32,6 +32,9 @@ class _ModelNames:
         return iter(MODELS)
 
 
+_COVER = "title", "author", "date", "comments"
+
+
 def register(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "analyze",
@@ -53,8 +56,11 @@ def register(commands: argparse._SubParsersAction) -> None:
     results = parser.add_argument_group("results (a PATH of - is standard output)")
     results.add_argument("--json", type=Written, metavar="PATH")
     results.add_argument(
-        "--report", type=Written, action="append", default=[], metavar="PATH", help=".html, .pdf, .xlsx or .csv"
+        "--report", type=Written, action="append", default=[], metavar="PATH", help=".html, .pdf, .docx, .xlsx or .csv"
     )
+    for name in _COVER:
+        results.add_argument(f"--{name}", metavar="TEXT", help=f"the report's {name}")
+    results.add_argument("--all-analyses", action="store_true", help="report on the project's earlier analyses too")
     results.add_argument("--project", type=Updated, metavar="PATH", help="add the analysis to this .stochsense project")
     parser.set_defaults(run=run)
     commands.add_parser("measures", help="list the measures").set_defaults(run=list_measures)
@@ -78,16 +84,19 @@ def run(options: argparse.Namespace) -> None:
     project = replace(project, table=(study := settled(project.study)).table, settings=study.settings)
     is_new = project.entries and only_asks_more(study, project.analysis)
     analysis = follow(asking(study, project.analysis) if is_new else analysing(study))
+    cover = project.cover.changed({key: text for key in _COVER if (text := getattr(options, key)) is not None})
+    project = replace(project, cover=cover).with_analysis(analysis)
+    reported = project if options.all_analyses else replace(project, entries=project.entries[-1:])
 
     deliveries: list[Callable[[], object]] = []
     if options.project:
         base = stored if is_same(options.project, options.files[0]) else Project()
-        deliveries.append(partial(update, project.with_analysis(analysis), base, Path(options.project)))
+        deliveries.append(partial(update, project, base, Path(options.project)))
     if options.json:
         deliveries.append(partial(write, options.json, analysis.result.model_dump_json(indent=1) + "\n"))
     if "-" not in (options.json, *options.report):
         deliveries.append(partial(print, "\n\n".join(described(analysis.result, project.settings)), flush=True))
-    deliver([*deliveries, *(partial(follow, writing_report(analysis, path)) for path in options.report)])
+    deliver([*deliveries, *(partial(follow, writing_report(reported, path)) for path in options.report)])
 
 
 def deliver(deliveries: list[Callable[[], object]]) -> None:

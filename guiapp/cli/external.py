@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from engine.simulators.external.command import Command
     from engine.simulators.external.driver import Completed
     from engine.simulators.external.execution import Execution
-    from engine.simulators.external.trial import Trial
+    from engine.simulators.external.trial import TrialRun
 
 FAILURES_SHOWN, LINES_SHOWN = 5, 200
 METHODS = ("lhs", "sobol", "random", "saltelli", "morris", "factorial")
@@ -106,8 +106,8 @@ def run_program(options: argparse.Namespace) -> int:
     ]
     if unused and options.budget is None:
         raise InputError(f"--{unused[0]} goes with --budget.")
-    design, command = read_design(options.design), _command(options)
     execution = Execution.checked({name: getattr(options, name) for name in Execution.model_fields}, "Options")
+    command, design = _command(options), read_design(options.design)
     if options.is_trial:
         print(_shown(trial := follow(trying(design, command, execution, options.seed))))
         return int(bool(trial.failure))
@@ -141,7 +141,7 @@ def _command(options: argparse.Namespace) -> Command:
     return Command.checked(named | same, "Options")
 
 
-def _shown(trial: Trial) -> str:
+def _shown(trial: TrialRun) -> str:
     def part(title: str, text: str) -> str:
         lines = [printable(line.expandtabs()) for line in text.rstrip().splitlines()]
         if (skipped := len(lines) - LINES_SHOWN) > 0:

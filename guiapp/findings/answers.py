@@ -8,6 +8,7 @@ from engine.answers import Decision, Fixable, LimitResult, SafeRanges, ScenarioR
 from engine.diagnostics import Diagnostic
 from engine.estimates import Checks, Estimate, InputResult
 from engine.output import OutputResult
+from engine.runs.failures import FAILURE
 from engine.wording import counted, listed
 from guiapp.findings.numbers import number, percent
 from guiapp.findings.sentences import Finding
@@ -71,12 +72,15 @@ def answer_findings(output: OutputResult) -> list[Finding]:
 
 
 def output_answers(output: OutputResult) -> list[Finding]:
-    texts = [*_statistics(output), *_predicted(output.checks), *_shares(output), *_fixable(output.fixable)]
+    texts = [*statistics(output), *predicted(output.checks), *shares(output), *fixable(output.fixable)]
     return [Finding(text) for text in texts]
 
 
-def _statistics(output: OutputResult) -> Iterator[str]:
+def statistics(output: OutputResult) -> Iterator[str]:
     if not (found := output.statistics) or not output.distribution:
+        return
+    if output.name == FAILURE:
+        yield f"A run fails in {chance_text(found.mean)} of the cases."
         return
     if labels := output.distribution.labels:
         yield f"{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases, and otherwise {labels[0]}."
@@ -88,17 +92,17 @@ def _statistics(output: OutputResult) -> Iterator[str]:
         yield f"Its median is {median}. Nine runs in ten lie from {low} to {high}."
 
 
-def _predicted(checks: Checks | None) -> Iterator[str]:
+def predicted(checks: Checks | None) -> Iterator[str]:
     if checks and checks.q2 is not None:
         share = percent(checks.q2) if checks.q2 > 0 else "none"
-        yield f"On runs that it had not seen, the model predicts {share} of the variance (Q² = {checks.q2:.3f})."
+        yield f"On runs that it had not seen, the model predicts {share} of the variance (Q² = {checks.q2:z.2f})."
 
 
 def _size(each: InputResult, key: str) -> float:
     return each.measures[key].estimate or 0.0
 
 
-def _shares(output: OutputResult) -> Iterator[str]:
+def shares(output: OutputResult) -> Iterator[str]:
     if "shapley" in output.inputs[0].measures:
         leading = sorted(output.inputs, key=lambda each: -_size(each, "shapley"))[:4]
         parts = [f"{each.name} {percent(_size(each, 'shapley'))}" for each in leading if _size(each, "shapley") > 0.005]
@@ -112,16 +116,18 @@ def _shares(output: OutputResult) -> Iterator[str]:
         yield f"The interaction of {listed(best[1].inputs)} carries {percent(share.estimate or 0)} of the variance."
 
 
-def _fixable(fixable: Fixable | None) -> Iterator[str]:
-    if fixable and not fixable.inputs:
+def value_text(value: float | str) -> str:
+    return value if isinstance(value, str) else number(value)
+
+
+def fixable(found: Fixable | None) -> Iterator[str]:
+    if found and not found.inputs:
         yield "No input is shown to be safe to fix."
-    elif fixable:
-        values = [
-            f"{name} at {each if isinstance(each, str) else f'{each:.4g}'}" for name, each in fixable.values.items()
-        ]
+    elif found:
+        values = [f"{name} at {value_text(each)}" for name, each in found.values.items()]
         yield (
             f"You can fix {listed(values, 10)}{', all together' * (len(values) > 1)}. The error that this makes is at "
-            f"most {percent(fixable.error.high or 1e-9)} of the variance."
+            f"most {percent(found.error.high or 1e-9)} of the variance."
         ).replace("at most under", "under")
 
 
@@ -178,6 +184,9 @@ def scenario_findings(scenario: ScenarioResult, output: OutputResult) -> list[Fi
     ]
     if labels := scenario.distribution.labels:
         texts = [f"{opening}{output.name} is {labels[1]} in {chance_text(found.mean)} of the cases."]
+    pairs = zip(scenario.inputs, output.inputs, strict=False)
+    laws = [f"{now.name} is {now.distribution}" for now, then in pairs if now.distribution != then.distribution]
+    texts[:0] = [f"Suppose that {listed(laws, 4)}."] * bool(laws)
     for limit, before in zip(scenario.limits, output.limits, strict=True):
         assert limit.change
         way = "falls" if (limit.change.high or 0) < 0 else "rises" if (limit.change.low or 0) > 0 else None

@@ -1,58 +1,71 @@
 """Numbers as people read them."""
 
 import math
+from typing import Self
 
 from engine.estimates import Estimate
 from engine.measures.catalogue import MEASURES
 
 
 class Fixed(float):
-    """A number on a scale of about one. It keeps every digit, but is shown with three decimals."""
+    """A number on a scale of about one. It keeps every digit, but is shown to so many decimal `places`."""
 
+    places: int
 
-class Fine(float):
-    """A measure of a rare event, which is shown with five decimals."""
+    def __new__(cls, value: float, places: int = 3) -> Self:
+        (made := super().__new__(cls, value)).places = places
+        return made
 
 
 class Share(float):
     """A number from 0 to 1 that is shown as a percentage."""
 
 
-_FORMS: dict[type, str] = {Fixed: "z.3f", Fine: "z.5f"}
 _RARE = 0.3  # the threshold's scale under which three decimals would hide it
 
 
 def number(value: float) -> str:
-    """Write a number with three significant digits, and an exponent only if it is very small or very large."""
+    """Write a number with three or four significant digits, and an exponent only if it is very small or very large."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "unbounded"
     if isinstance(value, Share):
         return percent(value)
-    form = _FORMS.get(type(value), ",.0f" if 999.5 <= abs(value) < 1e7 else "z.3g")
+    if isinstance(value, Fixed):
+        form = f"z.{value.places}f"
+    else:
+        value, form = (float(f"{value:.4g}"), ",.0f") if 999.5 <= abs(value) < 1e7 else (value, "z.3g")
     digits, _, exponent = format(value, form).partition("e")
     return (f"{digits}e{int(exponent)}" if exponent else digits).replace("-", "−")
 
 
-def measured(value: float, key: str = "mi", scale: float = 1.0) -> float:
-    """A value of a measure, marked for rounding as suits that measure and an output's `threshold_scale`."""
-    unit = MEASURES[key].unit
-    return value if unit == "output units" else Fine(value) if unit == "nats" and scale < _RARE else Fixed(value)
+def measured(found: Estimate, key: str = "mi", scale: float = 1.0) -> list[float | None]:
+    """An estimate and its interval's ends, marked to show no more than two digits of the interval's width.
+
+    `scale` is the output's `threshold_scale`.
+    """
+    values, unit = [found.estimate, found.low, found.high], MEASURES[key].unit
+    if unit == "output units":
+        return values
+    places = 5 if unit == "nats" and scale < _RARE else 3
+    if found.low is not None and found.high is not None and 0 < (width := found.high - found.low) < math.inf:
+        places = max(min(places, 1 - math.floor(math.log10(width))), 0)
+    return [None if value is None else Fixed(value, places) for value in values]
 
 
 def point(found: Estimate, key: str = "mi", scale: float = 1.0) -> str:
-    if found.estimate is None:
+    if (value := measured(found, key, scale)[0]) is None:
         return "unbounded" if found.unbounded else "undefined"
-    return number(measured(found.estimate, key, scale))
+    return number(value)
 
 
 def reach(found: Estimate, key: str = "mi", scale: float = 1.0) -> str:
-    """Write an estimate's interval, such as "0.250 to 0.380"; empty if there is none."""
-    low, high = (None if end is None else number(measured(end, key, scale)) for end in (found.low, found.high))
+    """Write an estimate's interval, such as "0.25 to 0.38"; empty if there is none."""
+    low, high = (None if end is None else number(end) for end in measured(found, key, scale)[1:])
     return f"{low} to {high}" if low and high else f"{low} or more" if low else ""
 
 
 def interval(found: Estimate, key: str = "mi", scale: float = 1.0) -> str:
-    """Write an estimate with its interval, such as "0.310 (0.250 to 0.380)"."""
+    """Write an estimate with its interval, such as "0.31 (0.25 to 0.38)"."""
     return f"{point(found, key, scale)} ({ends})" if (ends := reach(found, key, scale)) else point(found, key, scale)
 
 

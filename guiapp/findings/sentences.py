@@ -8,6 +8,7 @@ import numpy as np
 from engine.estimates import InputResult
 from engine.measures.verdicts import SURE, explain
 from engine.output import OutputResult
+from engine.runs.failures import FAILURE
 from engine.wording import listed
 from guiapp.findings.numbers import interval, number, percent
 from guiapp.findings.order import influential, ranked, size
@@ -41,14 +42,19 @@ def output_findings(output: OutputResult, threshold: float) -> list[Finding]:
         *_sizes(output),
         *_ways(output, threshold),
         *_lesser_inputs(output, threshold),
-        *_noise(output),
+        *noise(output),
     ]
     return [Finding(text, warning=True) for text in output.warnings] + [Finding(text) for text in sentences]
 
 
+def subject(output: OutputResult) -> str:
+    """Name an output as a sentence would."""
+    return "whether a run fails" if output.name == FAILURE else output.name
+
+
 def headline(output: OutputResult) -> str:
     """State the main finding, such as "Tp and Vp matter most for drift and cannot be told apart."."""
-    matter, first, name = influential(output), leaders(output), output.name
+    matter, first, name = influential(output), leaders(output), subject(output)
     if not matter:
         if all(each.verdict == "negligible" for each in output.inputs):
             return f"No input has an effect of practical size on {name}."
@@ -135,7 +141,7 @@ def _lesser_inputs(output: OutputResult, threshold: float) -> Iterator[str]:
         )
 
 
-def _noise(output: OutputResult) -> Iterator[str]:
+def noise(output: OutputResult) -> Iterator[str]:
     """Say how much of the variance is noise.
 
     The direct route may give only an upper limit, which says nothing when it is near the whole.

@@ -151,9 +151,7 @@ def _notes(output: OutputResult) -> list[str]:
 
 
 def _cells(found: Estimate, key: str = "mi", scale: float = 1.0) -> tuple[Cell, Cell, Cell]:
-    estimate, low, high = (
-        None if v is None else measured(v, key, scale) for v in (found.estimate, found.low, found.high)
-    )
+    estimate, low, high = measured(found, key, scale)
     return point(found) if estimate is None else estimate, low, high
 
 

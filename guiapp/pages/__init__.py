@@ -43,7 +43,7 @@ STEPS = {
         Step("inputs", "Say how each input is distributed"),
         Step("model", "Choose the model and its priors"),
         Step("fit", "Watch the chains converge"),
-        Step("results", "See which inputs matter, and how surely"),
+        Step("results", "Read the answers, set limits and try what-ifs"),
         Step("explore", "See how each input moves the output"),
         Step("checks", "Judge whether to trust the result"),
         Step("report", "Preview and export the report"),

@@ -64,10 +64,10 @@ def scrolling(layout: QLayout, width: int = 0) -> QScrollArea:
     return area
 
 
-def yielding(widget: QWidget) -> tuple[QWidget, int]:
+def yielding(widget: QWidget, least: int = 360) -> tuple[QWidget, int]:
     """A part that takes the height that is left, and never asks for more."""
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-    widget.setMinimumHeight(360)
+    widget.setMinimumHeight(least)
     return widget, 1
 
 

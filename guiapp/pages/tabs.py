@@ -1,16 +1,28 @@
 """A page made of tabs, of which only the visible one is built and refreshed."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from engine.analysis import Analysis
 from engine.measures.catalogue import MEASURES
 from engine.output import OutputResult
 from guiapp.findings.order import ranked
+from guiapp.pages.controls import yielding
 from guiapp.plots import Plot
 from guiapp.window.document import Document
 from guiapp.window.page import Page
@@ -111,19 +123,32 @@ class ModelTab(ResultTab):
 
 
 class TabbedPage(Page):
+    """The `kinds` are always on offer. The `deeper` ones are in a menu, and have a tab only while they are shown."""
+
     kinds: ClassVar[Sequence[type[Tab]]]
+    deeper: ClassVar[Sequence[type[Tab]]] = ()
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.chosen: dict[str, Any] = {}
         self.banner, self.bar, self.column = Banner(), FlatTabs(), QVBoxLayout(self)
-        self.tabs = {kind.title: kind(self) for kind in self.kinds}
+        self.tabs = {kind.title: kind(self) for kind in (*self.kinds, *self.deeper)}
         for title, tab in self.tabs.items():
             self.bar.addTab(tab, title)
+        self.more = QMenu(self)
+        for kind in self.deeper:
+            self.more.addAction(kind.title, partial(self.show_tab, kind.title))
+        if self.deeper:
+            (more := QPushButton("M&ore", flat=True)).setMenu(self.more)
+            self.bar.setCornerWidget(more)
         self.bar.currentChanged.connect(self.invalidate)
         self.column.setContentsMargins(0, 0, 0, 4)
         self.column.addWidget(self.banner)
-        self.column.addWidget(self.bar, 1)
+        self.column.addWidget(*yielding(self.bar))
+
+    def show_tab(self, title: str) -> None:
+        self.bar.setTabVisible(list(self.tabs).index(title), True)
+        self.bar.setCurrentWidget(self.tabs[title])
 
     def remember(self, label: str, value: Any) -> None:
         self.chosen[label] = value
@@ -133,7 +158,9 @@ class TabbedPage(Page):
         tabs, shown = list(self.tabs.values()), self.bar.currentIndex()
         applying = [number for number, tab in enumerate(tabs) if tab.applies()]
         for number in range(len(tabs)):
-            self.bar.setTabVisible(number, number in applying)
+            self.bar.setTabVisible(number, number in applying and (number < len(self.kinds) or number == shown))
+        for number, action in enumerate(self.more.actions(), len(self.kinds)):
+            action.setVisible(number in applying)
         self.bar.setVisible(bool(applying))
         if applying:
             self.bar.setCurrentIndex(shown if shown in applying else applying[0])
@@ -157,7 +184,7 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
             items = filter(None, map(part.itemAt, range(part.count())))
             inner = [item.widget() or item.layout() for item in items]
         case QTabWidget():
-            inner = [part.tabBar(), part.currentWidget()]
+            inner = [part.tabBar(), part.cornerWidget(), part.currentWidget()]
         case QSplitter():
             inner = [part.widget(number) for number in range(part.count())]
         case QWidget():

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import pyqtgraph as pg
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QToolTip
 from guiapp.charts.chart import Chart
 from guiapp.charts.colours import LIGHT, Palette
 from guiapp.plots.margins import Margins
-from guiapp.plots.panel import Panel
+from guiapp.plots.panel import Drag, Panel
 from guiapp.plots.scale import fitting
 from guiapp.window.widgets.text import tooltip
 
@@ -22,7 +22,8 @@ _NARROWEST, _LOWEST, _LOWEST_ALONE = 14, 8, 7  # a panel's size, in lines of tex
 
 
 class Canvas(pg.GraphicsView):
-    def __init__(self) -> None:
+    def __init__(self, on_drag: Callable[[Drag], object] | None = None) -> None:
+        self._on_drag = on_drag
         self.panels: list[Panel] = []
         self._charts: Sequence[Chart] = ()
         self._columns, self._titled, self._palette = 1, False, LIGHT
@@ -70,7 +71,7 @@ class Canvas(pg.GraphicsView):
             yield True
         for number, each in enumerate(margins):
             if number == len(self.panels):
-                self.panels.append(Panel(self.scene()))
+                self.panels.append(Panel(self.scene(), number, self._on_drag))
             height = self.height() / rows
             area = QRectF(number % columns * width, number // columns * height, width, height)
             aligned = replace(each, least_left=left, least_bottom=bottom)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from guiapp.charts.chart import Chart, Labels
+from guiapp.charts.chart import Chart, Labels, Line
 from guiapp.plots.scale import Scale
 from guiapp.plots.texts import GAP, Text, elided
 
@@ -84,7 +84,8 @@ class Margins:
     def most_height(self) -> float:
         """The greatest height for the chart, so that a few bars do not swell to fill the window."""
         rows = len(self.chart.y.categories)
-        return self.least_height + rows * 3.5 * self._line if rows else math.inf
+        has_lines = any(isinstance(layer, Line) for layer in self.chart.layers)
+        return self.least_height + rows * 3.5 * self._line if rows and not has_lines else math.inf
 
     def x_ticks(self, x: Scale) -> list[tuple[float, str]]:
         if names := self.chart.x.categories:

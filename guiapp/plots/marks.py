@@ -152,7 +152,7 @@ def _heat_map(item: _Cells, layer: c.HeatMap, frame: Frame) -> None:
     item.image.setRect(QRectF(left, least, right - left, most - least))
     width, height, metrics = (right - left) / shares.shape[1], (most - least) / len(shares), QFontMetricsF(frame.font)
     texts = [
-        Text(left + (j + 0.5) * width, least + (i + 0.5) * height, text, frame.palette.on_ramp(layer.strength(value)))
+        Text(left + (j + 0.5) * width, least + (i + 0.5) * height, text, layer.text_colour(value, frame.palette))
         for i, row in enumerate(layer.texts)
         for j, (text, value) in enumerate(zip(row, layer.values[i], strict=True))
         if text and metrics.horizontalAdvance(text) < width * frame.width

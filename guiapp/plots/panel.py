@@ -1,6 +1,7 @@
 """One chart in a scene: a view box with an item per layer, a grid behind it and texts around it."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -17,11 +18,21 @@ from guiapp.plots.texts import GAP, Texts
 from guiapp.plots.tips import describe
 
 
-class Panel(pg.ViewBox):
-    """The view of one chart. Dragging a rectangle zooms in, and a double click zooms out."""
+class Drag(NamedTuple):
+    """Where a drag began and where it is, in the data's units. A click is a drag that has ended where it began."""
 
-    def __init__(self, scene: QGraphicsScene) -> None:
+    panel: int
+    x: tuple[float, float]
+    y: tuple[float, float]
+    ended: bool
+
+
+class Panel(pg.ViewBox):
+    """The view of one chart. Dragging a rectangle zooms in, unless `on_drag` takes it. A double click zooms out."""
+
+    def __init__(self, scene: QGraphicsScene, number: int, on_drag: Callable[[Drag], object] | None) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
+        self._number, self._on_drag = number, on_drag
         self.marks: list[tuple[type, Any]] = []
         self.texts, self._grid, self._edge = Texts(), QGraphicsPathItem(), QGraphicsPathItem()
         self.setMouseMode(self.RectMode)
@@ -93,10 +104,26 @@ class Panel(pg.ViewBox):
     def mouseClickEvent(self, event: Any) -> None:
         if event.double():
             self.zoom_out()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._tell(event.scenePos(), event.scenePos(), True)
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if event.button() != Qt.MouseButton.RightButton:
+        if self._on_drag and event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self._tell(event.buttonDownScenePos(), event.scenePos(), event.isFinish())
+        elif event.button() != Qt.MouseButton.RightButton:
             super().mouseDragEvent(event, axis)
+
+    def _tell(self, start: QPointF, stop: QPointF, ended: bool) -> None:
+        if self._on_drag:
+            ends = [self.mapSceneToView(place) for place in (start, stop)]
+            x0, x1 = (self._frame.x.value(min(max(end.x(), 0), 1)) for end in ends)
+            y0, y1 = (self._frame.y.value(min(max(end.y(), 0), 1)) for end in ends)
+            self._on_drag(Drag(self._number, (x0, x1), (y0, y1), ended))
+
+    def place_of(self, x: float, y: float) -> QPointF:
+        """Find a point of the data in the scene."""
+        return self.mapViewToScene(QPointF(float(self._frame.x.shares(x)), float(self._frame.y.shares(y))))
 
     def remove(self) -> None:
         scene = self.scene()

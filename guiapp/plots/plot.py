@@ -1,15 +1,19 @@
 """The one widget that shows any chart."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QColor, QFontMetricsF, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
-from guiapp.charts.chart import Chart, Figure, Panels
+from guiapp.charts.chart import Figure, Panels
 from guiapp.charts.colours import DARK, LIGHT, Palette
+from guiapp.charts.figures import can_be_logarithmic, charts_of, data_of, rescaled
+from guiapp.findings.sheets import save_tables
 from guiapp.plots.canvas import Canvas
 from guiapp.plots.legend import legend, named_layers
+from guiapp.plots.panel import Drag
 from guiapp.report import save_figure
 from guiapp.window import dialogs
 from guiapp.window.theme import theme
@@ -18,6 +22,7 @@ from guiapp.window.widgets.text import ElidedLabel, Label
 from guiapp.window.worker import Work, Worker
 
 _PATIENCE = 250  # milliseconds for which an old figure may stand in for the one being computed
+_DATA_KINDS = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 _KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"
 
 
@@ -26,14 +31,18 @@ class Plot(QWidget):
 
     Call `set_figure` as often as needed: it redraws in place. With too many rows or panels for its height, the plot
     scrolls; one that `grows` asks for the height instead, to suit a page that scrolls. Without `captioned`, the
-    caption is left for the saved figure.
+    caption is left for the saved figure. With `on_drag`, dragging calls that and does not zoom.
     """
 
-    def __init__(self, *, grows: bool = False, captioned: bool = True) -> None:
+    def __init__(
+        self, *, grows: bool = False, captioned: bool = True, on_drag: Callable[[Drag], object] | None = None
+    ) -> None:
         super().__init__()
         self.figure: Figure | None = None
-        self.canvas, self.banner, self.worker, self.saver = Canvas(), Banner(), Worker(self), Worker(self)
+        self.canvas, self.banner, self.worker, self.saver = Canvas(on_drag), Banner(), Worker(self), Worker(self)
         self._next: Work | None = None
+        self._logarithmic: dict[str, bool] = {}  # as the user chose, by axis
+        self._scales: dict[str, QAction] = {}
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._patience.timeout.connect(self._say_working)
         self.title, self.caption, self.message = ElidedLabel(style="heading"), Label(style="muted"), Label("", "muted")
@@ -44,7 +53,7 @@ class Plot(QWidget):
         self._button = QToolButton(autoRaise=True)
         self._button.setText("⋯")
         self._button.setAccessibleName("Figure menu")
-        self._button.setToolTip("Save or copy. Drag a rectangle on the plot to zoom in.")
+        self._button.setToolTip("Save, copy or rescale." + " Drag a rectangle on the plot to zoom in." * (not on_drag))
         self._button.clicked.connect(
             lambda: self.menu.popup(self._button.mapToGlobal(QPoint(0, self._button.height())))
         )
@@ -60,7 +69,11 @@ class Plot(QWidget):
         self.set_message("")
 
     def set_figure(self, figure: Figure) -> None:
-        self.figure = figure
+        if [(c.x.label, c.y.label) for c in charts_of(figure)] != [
+            (c.x.label, c.y.label) for c in charts_of(self.figure)
+        ]:
+            self._logarithmic = {}
+        self.figure = rescaled(figure, self._logarithmic) if self._logarithmic else figure
         self._draw()
 
     def set_message(self, text: str) -> None:
@@ -102,6 +115,16 @@ class Plot(QWidget):
             self.banner.info(f"Saving {path.name}…")
             self.saver.start(partial(save_figure, figure, path), lambda _: self.banner.clear(), self.banner.error)
 
+    def save_data(self) -> None:
+        if (figure := self.figure) and (path := dialogs.file_to_save(self, "Save data", figure.title, _DATA_KINDS)):
+            self.saver.start(lambda: save_tables([data_of(figure)], path), lambda _: None, self.banner.error)
+
+    def _rescale(self, direction: str, log: bool) -> None:
+        self._logarithmic[direction] = log
+        if self.figure:
+            self.zoom_out()
+            self.set_figure(self.figure)
+
     def copy(self) -> None:
         """Put the picture on the clipboard, with the rows that are scrolled out of sight."""
         self.canvas.finish()
@@ -133,8 +156,15 @@ class Plot(QWidget):
     def _make_menu(self) -> QMenu:
         menu = QMenu(self)
         menu.addAction("&Save Figure…", self.save)
+        menu.addAction("Save &Data…", self.save_data)
         copy = menu.addAction("&Copy Figure", QKeySequence(QKeySequence.StandardKey.Copy), self.copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        for direction, name in ("x", "&Horizontal"), ("y", "&Vertical"):
+            action = self._scales[direction] = menu.addAction(f"Logarithmic {name} Axis")
+            action.setCheckable(True)
+            action.triggered.connect(
+                partial(lambda own, *_: self._rescale(own, self._scales[own].isChecked()), direction)
+            )
         menu.addAction("&Zoom Out\tDouble-click", self.zoom_out)
         self.addActions(menu.actions())
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -142,7 +172,10 @@ class Plot(QWidget):
 
     def _draw(self) -> None:
         figure, palette = self.figure, self._palette
-        charts = figure.charts if isinstance(figure, Panels) else [figure] if isinstance(figure, Chart) else []
+        charts = charts_of(figure)
+        for direction, action in self._scales.items():
+            action.setEnabled(any(can_be_logarithmic(chart, direction) for chart in charts))
+            action.setChecked(any(getattr(chart, direction).log for chart in charts))
         self.title.setText(figure.title if figure else "")
         self.caption.setText(figure.caption if figure and self._captioned else "")
         self.legend.setText(legend(named_layers(charts), palette, QFontMetricsF(self.font())))

@@ -1,6 +1,7 @@
 """One axis as a map from the data to 0..1. Qt draws only those shares, so any unit and magnitude is safe."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -43,14 +44,16 @@ class Scale:
         """Round values and their texts."""
         low, high = sorted([self.value(0), self.value(1)])
         if self.log and high > 4 * low > 0:
-            return [(value, _text(value, 1)) for value in _decades(low, high, most)]
+            return _texts(_decades(low, high, most), 1, alike=high > 1e4)
         rough = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))))
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
         step = max(step, 1) if self.whole and high - low >= 2 else step
         digits = math.ceil(math.log10(max(abs(low), abs(high)) / power + 1))
         counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        return [(count * step, _text(count * step, digits)) for count in counts]
+        if len(counts) < 2 and most < 4:
+            return self.ticks(most + 1)
+        return _texts([count * step for count in counts], digits)
 
 
 def _decades(low: float, high: float, most: int) -> list[float]:
@@ -62,9 +65,13 @@ def _decades(low: float, high: float, most: int) -> list[float]:
     return values[:: math.ceil(len(values) / most)]
 
 
-def _text(value: float, digits: int) -> str:
-    text = f"{value:,.{max(digits, 7)}g}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+def _texts(values: list[float], digits: int, alike: bool = True) -> list[tuple[float, str]]:
+    """Write an axis's values; if `alike`, either all or none with an exponent."""
+    texts = [f"{value:,.{max(digits, 7)}g}" for value in values]
+    if alike and any("e" in text for text in texts):
+        texts = [re.sub(r"\.?0*e", "e", f"{value:.{max(digits, 6)}e}") if value else "0" for value in values]
+    texts = [re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−") for text in texts]
+    return list(zip(values, texts, strict=True))
 
 
 def fitting(chart: c.Chart, direction: Direction) -> Scale:

@@ -2,6 +2,6 @@
 
 from guiapp.project.archive import load
 from guiapp.project.merging import save
-from guiapp.project.project import Entry, Project
+from guiapp.project.project import Cover, Entry, Project
 
-__all__ = ["Entry", "Project", "load", "save"]
+__all__ = ["Cover", "Entry", "Project", "load", "save"]

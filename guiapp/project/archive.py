@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from engine import __version__
 from engine.analysis import Analysis
@@ -22,13 +23,14 @@ from engine.fitting import storage as fits
 from engine.fitting.validation import check_fit, check_result
 from engine.models.catalogue import MODELS
 from engine.models.validation import require
+from engine.rechecks import Rechecks
 from engine.record import Record
 from engine.result import Result
 from engine.runs import storage as tables
 from engine.runs.selection import select
 from engine.study import Settings, Study
 from guiapp.project.migrations import migrate
-from guiapp.project.project import Entry, Project
+from guiapp.project.project import Cover, Entry, Project
 from guiapp.project.setups import Setups
 
 FORMAT = 3
@@ -47,6 +49,7 @@ class _StoredEntry(Record):
     result: Result
     fits: dict[str, fits.StoredFit]
     fits_of: int | None = None  # the earlier entry whose fits this one shares
+    rechecks: dict[str, Rechecks] = Field(default_factory=dict)
 
 
 class _Document(Record):
@@ -57,6 +60,7 @@ class _Document(Record):
     settings: Settings
     entries: tuple[_StoredEntry, ...]
     setups: Setups
+    cover: Cover = Field(default_factory=Cover)
     arrays: int  # how many the file holds; no checksum covers a zip's list of members
 
 
@@ -159,6 +163,7 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
         for place, (output, fit) in enumerate(own.items() if first == number else ()):
             stored_fits[output], folders[f"fit{number}-{place}"] = fits.store(fit)
         facts = {"name": entry.name, "settings": study.settings, "result": entry.analysis.result, "fits": stored_fits}
+        facts |= {"rechecks": entry.analysis.rechecks}
         source = list(distinct).index(digests[study.table])
         entries.append(_StoredEntry(table=source, fits_of=first if first < number else None, **facts))
     document = _Document(
@@ -169,6 +174,7 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
         settings=project.settings,
         entries=entries,
         setups=project.setups,
+        cover=project.cover,
         arrays=sum(map(len, folders.values())),
     )
     return document, folders
@@ -183,11 +189,11 @@ def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
             for place, (output, record) in enumerate(entry.fits.items())
         }
         own_fits = own_fits if entry.fits_of is None else entries[entry.fits_of].analysis.fits
-        analysis = Analysis(Study(restored[entry.table], entry.settings), entry.result, own_fits)
+        analysis = Analysis(Study(restored[entry.table], entry.settings), entry.result, own_fits, entry.rechecks)
         _check(analysis)
         entries.append(Entry(entry.name, analysis))
     table = None if document.table is None else restored[document.table]
-    return Project(table, document.settings, tuple(entries), document.setups)
+    return Project(table, document.settings, tuple(entries), document.setups, document.cover)
 
 
 def _check(analysis: Analysis) -> None:

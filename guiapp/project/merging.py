@@ -70,9 +70,10 @@ def _merged(ours: Project, base: Project, theirs: Project, path: Path) -> Projec
         *(each for each in theirs.setups.proposals if each not in ours.setups.proposals),
     ]
     setups = present.setups.changed({"own": own, "proposals": proposals})
-    if present is ours and not gained and setups == ours.setups:
+    cover = (theirs if ours.cover == base.cover else ours).cover
+    if present is ours and not gained and (setups, cover) == (ours.setups, ours.cover):
         return ours
-    return replace(present, entries=entries, setups=setups)
+    return replace(present, entries=entries, setups=setups, cover=cover)
 
 
 def _holds(project: Project, entry: Entry) -> bool:

@@ -14,11 +14,18 @@ if TYPE_CHECKING:
     from engine.analysis import Analysis
     from engine.jobs import Job
     from guiapp.charts.chart import Figure
+    from guiapp.project import Project
     from guiapp.report.formats.html import Preview
 
 __all__ = ["FORMATS", "check_report_path", "previewing", "save_figure", "write_report", "writing_report"]
 
-FORMATS = {".html": "Web page", ".pdf": "PDF document", ".xlsx": "Excel workbook", ".csv": "CSV table"}
+FORMATS = {
+    ".html": "Web page",
+    ".pdf": "PDF document",
+    ".docx": "Word document",
+    ".xlsx": "Excel workbook",
+    ".csv": "CSV table",
+}
 
 
 def check_report_path(path: str | Path) -> str:
@@ -29,15 +36,15 @@ def check_report_path(path: str | Path) -> str:
     return suffix
 
 
-def writing_report(analysis: Analysis, path: str | Path) -> Job[None]:
+def writing_report(analysis: Analysis | Project, path: str | Path) -> Job[None]:
     """Write a report, as a job. Cancelled or failed, it leaves the old file whole.
 
     Parameters
     ----------
     analysis
-        What to report.
+        What to report: an analysis, or a project for all its analyses, its `cover` and its simulator.
     path
-        Its extension names the type: .html, .pdf, .xlsx or .csv. "-" stands for HTML on standard output.
+        Its extension names the type: .html, .pdf, .docx, .xlsx or .csv. "-" stands for HTML on standard output.
 
     Returns
     -------
@@ -46,18 +53,18 @@ def writing_report(analysis: Analysis, path: str | Path) -> Job[None]:
     """
     from guiapp.report.writing import writing
 
-    yield from writing(analysis, path, check_report_path(path))
+    yield from writing(_as_project(analysis), path, check_report_path(path))
 
 
-def write_report(analysis: Analysis, path: str | Path) -> None:
+def write_report(analysis: Analysis | Project, path: str | Path) -> None:
     """Write a report of an analysis. If that fails, the old file stays whole.
 
     Parameters
     ----------
     analysis
-        What to report.
+        What to report: an analysis, or a project for all its analyses, its `cover` and its simulator.
     path
-        Its extension names the type: .html, .pdf, .xlsx or .csv. "-" stands for HTML on standard output.
+        Its extension names the type: .html, .pdf, .docx, .xlsx or .csv. "-" stands for HTML on standard output.
 
     Raises
     ------
@@ -69,12 +76,12 @@ def write_report(analysis: Analysis, path: str | Path) -> None:
     finish(writing_report(analysis, path))
 
 
-def previewing(analysis: Analysis, pixel_ratio: float = 2.0) -> Job[Preview]:
+def previewing(analysis: Analysis | Project, pixel_ratio: float = 2.0) -> Job[Preview]:
     """The report for a QTextBrowser on white: `html`, and the PNG `images` that it names, each 720 pixels wide."""
     from guiapp.report.formats.html import preview
     from guiapp.report.writing import rendering
 
-    return (yield from rendering(analysis, lambda document: preview(document, pixel_ratio)))
+    return (yield from rendering(_as_project(analysis), lambda document: preview(document, pixel_ratio)))
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
@@ -90,3 +97,9 @@ def save_figure(figure: Figure, path: str | Path) -> None:
     from guiapp.report.figures.saving import save
 
     save(figure, Path(path))
+
+
+def _as_project(subject: Analysis | Project) -> Project:
+    from guiapp.project import Project
+
+    return subject if isinstance(subject, Project) else Project().with_analysis(subject)

@@ -23,6 +23,14 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """A paragraph that opens with its question."""
+
+    question: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Code:
     """Text to be copied exactly. With a `file_name`, the report also offers it as a file."""
 
@@ -30,13 +38,15 @@ class Code:
     file_name: str = ""
 
 
-Block: TypeAlias = Heading | str | Bullets | Code | Table | Figure  # a str is a paragraph
+Block: TypeAlias = Heading | str | Answer | Bullets | Code | Table | Figure  # a str is a paragraph
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
+    byline: str
     subtitle: str
+    author: str
     blocks: Sequence[Block]
 
     @property

@@ -1,23 +1,24 @@
-"""From an analysis to a report's file. Each format loads only its own libraries."""
+"""From analyses to a report's file. Each format loads only its own libraries."""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from engine.analysis import Analysis
 from engine.files import replacing
 from engine.jobs import Job, Progress, as_part
 from guiapp.findings.sheets import as_csv, making_workbook
 from guiapp.findings.tables import estimates_table
+from guiapp.project import Project
+from guiapp.report.content.workbook import sheets, side_by_side
 from guiapp.report.document import Document
 
 T = TypeVar("T")
 
 
-def writing(analysis: Analysis, path: str | Path, suffix: str) -> Job[None]:
+def writing(project: Project, path: str | Path, suffix: str) -> Job[None]:
     yield Progress("Writing the report", 0.0)
-    contents = yield from _contents(analysis, suffix)
+    contents = yield from _contents(project, suffix)
     if path == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(contents)
@@ -26,24 +27,26 @@ def writing(analysis: Analysis, path: str | Path, suffix: str) -> Job[None]:
             file.write(contents)
 
 
-def rendering(analysis: Analysis, render: Callable[[Document], Job[T]]) -> Job[T]:
+def rendering(project: Project, render: Callable[[Document], Job[T]]) -> Job[T]:
     from guiapp.report.content.outline import composing
 
-    document = yield from as_part(composing(analysis), 0, 2)
+    document = yield from as_part(composing(project), 0, 2)
     return (yield from as_part(render(document), 1, 2))
 
 
-def _contents(analysis: Analysis, suffix: str) -> Job[bytes]:
+def _contents(project: Project, suffix: str) -> Job[bytes]:
     if suffix == ".csv":
-        return as_csv([estimates_table(analysis.result.outputs, analysis.result.joint)])
+        return as_csv(side_by_side(project, lambda each: [estimates_table(each.result.outputs, each.result.joint)]))
     if suffix == ".xlsx":
-        from guiapp.report.content.workbook import sheets
-
-        return (yield from making_workbook(sheets(analysis)))
+        return (yield from making_workbook(sheets(project)))
     if suffix == ".pdf":
         from guiapp.report.formats.pdf import pages
 
-        return (yield from rendering(analysis, pages))
+        return (yield from rendering(project, pages))
+    if suffix == ".docx":
+        from guiapp.report.formats.word import word_file
+
+        return (yield from rendering(project, word_file))
     from guiapp.report.formats.html import page
 
-    return (yield from rendering(analysis, page))
+    return (yield from rendering(project, page))

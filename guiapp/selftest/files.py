@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.runs.reading import read_runs
 from guiapp.charts.ranking import ranking_chart
+from guiapp.findings.numbers import point
 from guiapp.project import load, save
 from guiapp.report import save_figure, write_report
 from guiapp.selftest.bench import Bench, require
@@ -56,9 +57,9 @@ def _read_back(path: Path, names: tuple[str, ...] = _NAMES) -> str:
 def report(suffix: str, bench: Bench) -> str:
     """Check that a report, read back, states the estimate: rounded for readers, or in full in a table."""
     write_report(bench.analysis, path := bench.folder / f"report{suffix}")
-    estimate = bench.analysis.result.outputs[0].inputs[0].measures["mi"].estimate
+    estimate = bench.analysis.result.outputs[0].inputs[0].measures["mi"]
     text = _TEXT_OF[suffix](path)
-    require(f"{estimate:.3f}" in text or str(estimate)[:6] in text, "the mutual information is not in it")
+    require(point(estimate) in text or str(estimate.estimate)[:6] in text, "the mutual information is not in it")
     return f"{path.stat().st_size:,} bytes"
 
 
@@ -66,6 +67,12 @@ def _pdf_text(path: Path) -> str:
     from pypdf import PdfReader
 
     return "".join(page.extract_text() for page in PdfReader(path).pages)
+
+
+def _word_text(path: Path) -> str:
+    from docx import Document
+
+    return " ".join(cell.text for table in Document(str(path)).tables for row in table.rows for cell in row.cells)
 
 
 def _workbook_text(path: Path) -> str:
@@ -78,6 +85,7 @@ def _workbook_text(path: Path) -> str:
 _TEXT_OF: dict[str, Callable[[Path], str]] = {
     ".html": lambda path: path.read_text("utf-8"),
     ".pdf": _pdf_text,
+    ".docx": _word_text,
     ".xlsx": _workbook_text,
     ".csv": lambda path: path.read_text("utf-8"),
 }

@@ -1,16 +1,23 @@
 """Running the document's analysis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from engine.analysis import Analysis, analysing
+from engine.estimates import DIRECT
 from engine.exploring.asking import asking, only_asks_more
 from engine.jobs import Job
 from engine.study import Study
+from engine.wording import counted
+from guiapp.window import dialogs
 from guiapp.window.document import Document
 from guiapp.window.worker import Worker
+
+_MANY_FITS, _SECONDS_A_FIT = 12, (5, 60)
 
 
 class Analyser(Worker):
@@ -25,9 +32,9 @@ class Analyser(Worker):
     analysed = Signal()  # the result is now the document's analysis
     failed = Signal(str)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(document)
-        self._document = document
+        self._parent, self._document = parent, document
         self.study: Study | None = None  # of the latest analysis to start
         self.continuing = False  # whether it continues an earlier one
         self.asking = False  # whether it only puts new questions to an earlier one's fit
@@ -51,8 +58,31 @@ class Analyser(Worker):
                     partial(asking, study, shown),
                     shown if shown.study.settings.request == study.settings.request else None,
                 )
-            else:
+            elif study := self._affordable(study):
                 self._run(study, partial(analysing, study), None)
+
+    def ask(self, step: str, questions: Mapping[str, Any]) -> None:
+        """Change the questions and answer them, in place of any that are being answered. It may raise InputError."""
+        self._document.change_settings(step, {"questions": questions}, merge=True)
+        if self.busy and self.asking:
+            self.cancel()
+        if not self._document.is_current:
+            self.analyse()
+
+    def _affordable(self, study: Study) -> Study | None:
+        """Before many fits, say how long they take. Give the study that the user then wants."""
+        document = self._document
+        if study.settings.is_direct or (fits := len(document.samples)) <= _MANY_FITS:
+            return study
+        least, most = (_duration(fits * seconds) for seconds in _SECONDS_A_FIT)
+        detail = (
+            f"A model is fitted to each, which takes from about {least} to {most} in all. Direct estimates are far "
+            "quicker but less accurate, and make no predictions."
+        )
+        choice = dialogs.ask(self._parent, f"Analyse {fits:,} outputs?", detail, ["Fit Them All", "Estimate Directly"])
+        if choice == "Estimate Directly":
+            document.change_settings("Estimate directly", {"model": DIRECT})
+        return document.project.study if choice else None
 
     def continue_fit(self) -> None:
         """Run the shown analysis's chains for another round. The longer fit takes its place."""
@@ -70,3 +100,7 @@ class Analyser(Worker):
         self.study, self.continuing = study, earlier is not None
         self.start(work, keep, self.failed.emit)
         self.started.emit()
+
+
+def _duration(seconds: float) -> str:
+    return counted(round(seconds / 60), "minute") if seconds < 7200 else counted(round(seconds / 3600), "hour")

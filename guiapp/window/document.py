@@ -1,9 +1,8 @@
 """The open project, and the one route by which it changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,13 @@ from engine.analysis import Analysis
 from engine.errors import InputError
 from engine.fitting.fit import Fit
 from engine.output import OutputResult
+from engine.rechecks import Rechecks
 from engine.runs.sample import Sample
 from engine.runs.selection import Selection, selecting
 from engine.runs.table import Table
 from engine.study import Settings
 from guiapp.project import Entry, Project
+from guiapp.project.changes import narrowed
 from guiapp.window.edits import Delete, Edit, Rename
 from guiapp.window.worker import Worker
 
@@ -72,9 +73,9 @@ class Document(QObject):
 
     @property
     def entry(self) -> Entry | None:
-        """The analysis being shown, with its name."""
-        entries = self.project.entries
-        return next((entry for entry in entries if entry.analysis is self._shown), entries[-1] if entries else None)
+        """The analysis being shown, with its name: unless another was chosen, the latest of the selected outputs."""
+        chosen = next((entry for entry in self.project.entries if entry.analysis is self._shown), None)
+        return chosen or self.project.latest_for(self.settings.selection.outputs)
 
     @property
     def analysis(self) -> Analysis | None:
@@ -110,7 +111,7 @@ class Document(QObject):
         self.changed.emit()
 
     def edit(self, name: str, *, merge: bool = False, **fields: Any) -> None:
-        """Set the project's `table`, `settings` or `setups`, as one undoable step.
+        """Set the project's `table`, `settings`, `setups` or `cover`, as one undoable step.
 
         With `merge`, steps of the same name become one while a drag or a run of typing lasts.
         """
@@ -124,6 +125,14 @@ class Document(QObject):
         """
         self.edit(name, merge=merge, settings=self.settings.changed(changes))
 
+    def choose_outputs(self, outputs: Sequence[str], settings: Settings | None = None, *, merge: bool = False) -> None:
+        """Select outputs, in the present `settings` or others. They get back the limits that they last had."""
+        settings = narrowed(settings or self.settings, outputs)
+        if (own := self.project.latest_for(outputs)) and not settings.questions.limits:
+            then = narrowed(own.analysis.study.settings, outputs).questions
+            settings = settings.changed({"questions": {"limits": then.limits, "safe": then.safe}})
+        self.edit("Choose the output", merge=merge, settings=settings)
+
     def end_gesture(self) -> None:
         """Keep the next step apart from the last, as when a slider is released."""
         self._gesture += 1
@@ -134,11 +143,21 @@ class Document(QObject):
         if any(entry.analysis is instead_of for entry in entries):
             entries = tuple(replace(e, analysis=analysis) if e.analysis is instead_of else e for e in entries)
         else:
-            name = next(name for n in count(len(entries) + 1) if (name := f"Analysis {n}") not in self._names)
-            entries = (*entries, Entry(name, analysis))
+            entries = self.project.with_analysis(analysis, reserved=self._names).entries
         self._shown = analysis
         self.history.resetClean()
         self._adopt(replace(self.project, entries=entries))
+
+    def add_check(self, analysis: Analysis, output: str, found: Mapping[str, Any]) -> None:
+        """Keep what a check found, with whichever analysis now has that one's fits."""
+        entries = list(self.project.entries)
+        for place, entry in enumerate(entries):
+            if (old := entry.analysis).fits is analysis.fits:
+                own = Rechecks(**dict(old.rechecks.get(output) or ()) | dict(found))
+                entries[place] = replace(entry, analysis=(new := replace(old, rechecks=old.rechecks | {output: own})))
+                self._shown = new if self._shown is old else self._shown
+                self.history.resetClean()
+        self._adopt(replace(self.project, entries=tuple(entries)))
 
     def rename_entry(self, entry: Entry, name: str) -> None:
         if (name := name.strip()) == entry.name:
@@ -154,6 +173,7 @@ class Document(QObject):
         """Go back to the runs and settings that an analysis was made from."""
         study = entry.analysis.study
         self.edit(f"Restore the settings of {entry.name}", table=study.table, settings=study.settings)
+        self.show_entry(entry)
 
     def mark_saved(self, project: Project, path: Path, saved: Project) -> None:
         """Note that a project was saved, as `saved` with what the file had gained meanwhile.
@@ -170,7 +190,8 @@ class Document(QObject):
 
     def reset(self, project: Project, path: Path | None = None, *, label: str = "", modified: bool = False) -> None:
         """Hold another project, with no history."""
-        self.path, self._shown, self._output, self._names = path, None, "", set()
+        self.path, self._output, self._names = path, "", set()
+        self._shown = project.analysis if project.entries else None
         self.project, self._label, self.stored = project, label, project if path and not modified else None
         self.history.clear()
         if modified:
@@ -179,6 +200,8 @@ class Document(QObject):
         self._adopt(project)
 
     def _adopt(self, project: Project) -> None:
+        if (outputs := project.settings.selection.outputs) != self.settings.selection.outputs:
+            self._shown, self._output = None, next(iter(outputs), self._output)
         self.project = project
         self._names.update(entry.name for entry in project.entries)
         if (wanted := (project.table, project.settings.selection)) != self._selected:

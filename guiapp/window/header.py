@@ -31,7 +31,7 @@ class Header(QWidget):
         row.addWidget(self._summary, 1)
         row.addWidget(self.outputs)
         row.addWidget(self.analyse)
-        self.outputs.chosen.connect(self._choose)
+        self.outputs.chosen.connect(shell.document.choose_outputs)
         self.analyse.clicked.connect(shell.analyser.analyse)
         shell.document.changed.connect(self._refresh)
         shell.analyser.state_changed.connect(self._refresh)
@@ -49,11 +49,6 @@ class Header(QWidget):
         if self._offered != (wanted := (project.table, project.settings.selection)):
             self._offered = wanted
             self.outputs.offer(*_choices(project))
-
-    def _choose(self, outputs: tuple[str, ...]) -> None:
-        document = self._shell.document
-        inputs = tuple(name for name in document.settings.selection.inputs if name not in outputs)
-        document.change_settings("Choose the output", {"selection": {"outputs": outputs, "inputs": inputs}})
 
 
 def _choices(project: Project) -> tuple[list[Choice], tuple[str, ...]]:

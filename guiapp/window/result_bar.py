@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
-from engine.result import how_estimated
-from guiapp.window.entries import differences, entry_actions
+from engine.study import Study
+from engine.wording import listed
+from guiapp.project.changes import changes, narrowed
+from guiapp.window.entries import entry_actions
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.banner import Banner
 from guiapp.window.widgets.chooser import Chooser
@@ -35,22 +37,25 @@ class ResultBar(QWidget):
     def refresh(self) -> None:
         shell, document = self._shell, self._shell.document
         entry = document.entry if self._of_results else None
-        entries = document.project.entries if entry else ()
+        entries = document.project.entries if self._of_results else ()
         if entry and document.output:
             names, shown = [output.name for output in entry.analysis.result.outputs], document.output.name
         else:
             names = [] if self._of_results else [sample.output.name for sample in document.samples]
             shown = document.sample.output.name if document.sample else ""
-        choices = [(f"{each.name} ({how_estimated(each.analysis.result.model)})", each) for each in entries]
-        self.analyses.offer(choices, entry)
+        self.analyses.offer([(each.name, each) for each in entries], entry)
         self.outputs.offer([(name, name) for name in names], shown)
-        self.analyses.setVisible(len(entries) > 1)
-        self._manage.setVisible(len(entries) > 1)
+        self.analyses.setVisible(has_others := len(entries) > bool(entry))
+        self._manage.setVisible(has_others and bool(entry))
         self.outputs.setVisible(len(names) > 1)
-        if not entry or document.is_current:
+        if not entry or document.is_current or (shell.analyser.busy and shell.analyser.asking):
             self.banner.clear()
         else:
-            text = f"Out of date: {differences(entry, document.project)} changed since “{entry.name}” was made."
+            then, now = entry.analysis.study, document.project.study or entry.analysis.study
+            changed = changes(Study(then.table, narrowed(then.settings, now.settings.selection.outputs)), now)
+            text = (
+                f"Out of date: since “{entry.name}” was made, the project has {listed(changed or ['other outputs'])}."
+            )
             again = [] if shell.analyser.busy else [("Analyse Again", shell.analyser.analyse)]
             self.banner.warning(text, *again, ("Restore Its Settings", lambda: document.restore_settings(entry)))
-        self.setVisible(len(entries) > 1 or len(names) > 1 or bool(self.banner.text()))
+        self.setVisible(has_others or len(names) > 1 or bool(self.banner.text()))

@@ -25,7 +25,7 @@ class Shell(QWidget):
         super().__init__(parent)
         self.document = Document(self)
         self.importer = Importer(self.document)
-        self.analyser = Analyser(self.document)
+        self.analyser = Analyser(self, self.document)
         self.exporter = Exporter(self, self.document)
         self.filing = Filing(self, self.document, self.importer, self.analyser)
         self.filing.opened.connect(self.step_wanted)

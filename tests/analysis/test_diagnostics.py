@@ -37,7 +37,7 @@ def test_every_option_that_a_message_names_has_a_flag_and_a_place(capsys):
     with pytest.raises(SystemExit):
         build_parser().parse_args(["analyze", "--help"])
     usage = capsys.readouterr().out
-    assert options == PLACES.keys() and all(f"--{option.replace('_', '-')}" in usage for option in options)
+    assert options <= PLACES.keys() and all(f"--{option.replace('_', '-')}" in usage for option in PLACES)
 
 
 @pytest.mark.parametrize("coverage", [0.7, 0.79, 0.81, 0.9, 1.0])

@@ -98,7 +98,7 @@ def test_a_batch_for_a_limit_is_sized_and_lies_near_it(folder, capsys):
         ("analyze study.stochsense --what-if halved.toml --json halved.toml", "already read"),
         ("predict study.stochsense few.csv --out out.csv", "lack the input 'c'"),
         ("predict study.stochsense gap.csv --out out.csv", "In row 2 of the points, 'b' must be a number"),
-        ("predict study.stochsense gap.csv --out gap.csv", "would replace"),
+        ("predict study.stochsense gap.csv --out gap.csv", "already read"),
         ("propose study.stochsense --for limit --out out.csv", "no limit to aim at"),
     ],
 )

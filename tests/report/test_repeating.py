@@ -38,7 +38,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def command_of(made):
-    command, settings = (block for block in repeating.section(made) if isinstance(block, Code))
+    command, *_, settings = (block for block in repeating.section(made) if isinstance(block, Code))
     Path(settings.file_name).write_text(settings.text, "utf-8")
     return command.text
 

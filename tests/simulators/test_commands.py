@@ -66,7 +66,7 @@ def test_the_ground_motion_options_reach_the_simulator(capsys):
         ("simulate mixture --runs 0 --out -", "Ask for 1 to"),
         ("motion --row 0 --out -", "Ask for 1 to"),
         ("pulse absent.AT2", "Cannot read absent.AT2"),
-        ("run a.csv --out a.csv -- model", "would replace the design"),
+        ("run a.csv --out a.csv -- model", "already read"),
         ("run a.csv --timeout 0 --out b.csv -- model", "timeout"),
     ],
 )
@@ -109,7 +109,7 @@ def test_a_design_is_written_and_run(tmp_path, capsys):
     assert "8 runs, 4 failed" in capsys.readouterr().err
     assert (tmp_path / "runs.csv.journal" / "failures.txt").read_text().count("ValueError") == 4
     assert stochsense("run design.csv --out none.csv --", sys.executable, "-S", "-c", "pass") == 2
-    assert "Every run failed" in capsys.readouterr().err
+    assert "first five runs all failed" in capsys.readouterr().err
 
 
 def test_the_hidden_worker_command_serves_until_its_input_ends():

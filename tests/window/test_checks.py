@@ -7,9 +7,9 @@ import pytest
 
 from engine import analyze
 from engine.estimates import Checks, Estimate
-from engine.exploring.refitting import Variant
 from engine.exploring.robustness import judge_priors, judge_runs
 from engine.fitting.checks import HELD_OUT_CODES, disputed, judge_dispute, judge_held_out
+from engine.rechecks import Variant
 from guiapp.charts.chart import Line
 from tests.window import tabs
 from tests.window.conftest import QUICK

@@ -30,7 +30,7 @@ class Support:
 
     def describe(self) -> list[Diagnostic]:
         if self.levels is not None:
-            text = f"The output takes {len(self.levels)} values, treated as intervals of a latent value."
+            text = f"The output takes {len(self.levels)} values, which are modelled as steps on a smooth scale."
             return [note("output_levels", text)]
         roles = {mass: "a regime" if mass in self.spikes else "a limit" for mass in self.masses}
         return [note("point_mass", f"The output is often exactly {m:g}, treated as {r}.") for m, r in roles.items()]

@@ -18,7 +18,7 @@ _MOST_FILES = 30
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialRun:
     """What went into one run, and what came out. Of a long text, only the last megabyte is kept."""
 
     arguments: tuple[str, ...]
@@ -32,7 +32,7 @@ class Trial:
     diagnostics: tuple[Diagnostic, ...]  # about the whole design
 
 
-def trying(design: Table, command: Command, execution: Execution | None = None, seed: int = 0) -> Job[Trial]:
+def trying(design: Table, command: Command, execution: Execution | None = None, seed: int = 0) -> Job[TrialRun]:
     """Make a design's first run on this computer, in a temporary folder.
 
     Parameters
@@ -44,7 +44,7 @@ def trying(design: Table, command: Command, execution: Execution | None = None, 
 
     Returns
     -------
-    Job[Trial]
+    Job[TrialRun]
         A job that ends in the `decks` as they were filled, the `printed` text, and the `outputs` or the `failure`.
     """
     plan, timeout = RunPlan(design, seed), execution.timeout if execution else None
@@ -62,4 +62,4 @@ def trying(design: Table, command: Command, execution: Execution | None = None, 
     outputs = {column.name: float(column.values[0]) for column in completed.table.with_role("output")}
     read = {name: files[name] for name in (command.output_file, *(r.file for r in command.readings)) if name in files}
     failure = completed.failures.get(1, "")
-    return Trial(tuple(arguments), decks, printed, errors, files, read, outputs, failure, diagnostics)
+    return TrialRun(tuple(arguments), decks, printed, errors, files, read, outputs, failure, diagnostics)

@@ -1,12 +1,12 @@
 """The Checks page."""
 
-from guiapp.pages.checks.tabs import DirectTab, HeldOutTab, PriorsTab, RunsTab
+from guiapp.pages.checks.tabs import DirectTab, HeldOutTab, PredictedTab, PriorsTab, RunsTab
 from guiapp.pages.tabs import TabbedPage, why_no_model
 
 
 class ChecksPage(TabbedPage):
     needs = "analysis"
-    kinds = HeldOutTab, DirectTab, PriorsTab, RunsTab
+    kinds = PredictedTab, HeldOutTab, DirectTab, PriorsTab, RunsTab
 
     def refresh(self) -> None:
         text = f"{why_no_model(self.document)} So there are no predictions or priors to check."

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
-from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QProgressBar, QPushButton
 
@@ -22,17 +21,14 @@ Check = Callable[[Sample, Settings], Job[Any]]
 
 
 class RefitTab(ResultTab):
-    """A tab whose check fits again when asked.
+    """A tab whose check fits again when asked. The analysis keeps what was found, under `key` in its `Rechecks`."""
 
-    What was found is kept, by analysis and output, for as long as the window holds that analysis.
-    """
-
+    key: ClassVar[str]
     command: ClassVar[str]
     explanation: ClassVar[str]
     check: ClassVar[Check]
 
     def build(self) -> None:
-        self._found: WeakKeyDictionary[Analysis, dict[str, Any]] = WeakKeyDictionary()
         self._failure: tuple[object, str] = None, ""
         self.worker, self.verdict, self.progress = Worker(self), Banner(), QProgressBar(textVisible=False)
         self.start, self.cancel = PrimaryButton(self.command), QPushButton("Cancel")
@@ -55,7 +51,7 @@ class RefitTab(ResultTab):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        found, busy = self._found.get(self.analysis, {}).get(self.output.name), self.worker.busy
+        found, busy = getattr(self.analysis.rechecks.get(self.output.name), self.key, None), self.worker.busy
         self.start.setVisible(found is None)
         self.start.setEnabled(not busy)
         self.cancel.setVisible(busy)
@@ -69,7 +65,7 @@ class RefitTab(ResultTab):
         analysis, output = self.analysis, self.output
 
         def keep(found: Any) -> None:
-            self._found.setdefault(analysis, {})[output.name] = found
+            self.document.add_check(analysis, output.name, {self.key: found})
 
         def fail(message: str) -> None:
             self._failure = output, message

@@ -1,18 +1,18 @@
-"""The four checks."""
+"""The checks."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from engine.diagnostics import Diagnostic, texts
-from engine.estimates import Checks
-from engine.exploring.held_out import FOLDS, HeldOut, cross_validating
-from engine.exploring.refitting import Variant
+from engine.exploring.held_out import FOLDS, cross_validating
 from engine.exploring.robustness import judge_priors, judge_runs, varying_priors, varying_runs
 from engine.fitting.checks import HELD_OUT_CODES, judge_held_out
+from engine.rechecks import HeldOut, Variant
+from guiapp.charts.answers import predicted_chart
 from guiapp.charts.calibration import calibration_chart
 from guiapp.charts.comparison import direct_chart
 from guiapp.charts.robustness import learning_panels, prior_sensitivity_panels
-from guiapp.findings.numbers import number, percent
+from guiapp.findings.trust import held_out_figures
 from guiapp.pages.checks.refit import RefitTab
 from guiapp.pages.tabs import ModelTab
 from guiapp.window.widgets.banner import Banner
@@ -25,28 +25,32 @@ def _tell(banner: Banner, diagnostics: Sequence[Diagnostic], opening: str = "") 
     banner.tell("warning" if texts(diagnostics, "warning") else "info" if diagnostics and opening else "good", text)
 
 
-def _held_out_figures(checks: Checks, found: HeldOut | None) -> str:
-    error = f" (standard error {found.gain_error:.2f})" if found else ""
-    return (
-        f"By {'cross-validation' if found else 'reweighting'}, {percent(checks.coverage)} of {checks.held_out:,} "
-        "held-out runs fall inside their 90% predictive interval. The log score gains "
-        f"{number(round(checks.log_score_gain, 2))} nats a run{error} over ignoring the inputs."
-    )
+class PredictedTab(ModelTab):
+    title = "Predicted Against Observed"
+
+    def applies(self) -> bool:
+        return bool(self.output.checks and self.output.checks.observed)
+
+    def refresh(self) -> None:
+        if self.is_new():
+            self.plot.compute(partial(predicted_chart, self.output))
 
 
 class HeldOutTab(RefitTab, ModelTab):
     title = "Held-out Runs"
+    key = "held_out"
     command = "&Cross-validate"
     explanation = (
         "Does the model predict runs that it has not seen? The analysis estimates this by reweighting its draws. "
-        f"Cross-validation finds out by fitting {FOLDS} times, each time without a part of the runs."
+        f"Cross-validation finds out by fitting {FOLDS} times, each time without a part of the runs, which takes "
+        "about twice as long as the analysis did."
     )
     check = cross_validating
 
     def show_check(self, found: HeldOut | None) -> None:
         if checks := found.checks if found else self.output.checks:
             judged = list(judge_held_out(checks)) if found else self.output.diagnosed(*HELD_OUT_CODES)
-            _tell(self.verdict, judged, _held_out_figures(checks, found))
+            _tell(self.verdict, judged, held_out_figures(checks, found))
             self.plot.compute(partial(calibration_chart, checks))
 
 
@@ -72,6 +76,7 @@ class DirectTab(ModelTab):
 
 class PriorsTab(RefitTab, ModelTab):
     title = "Other Priors"
+    key = "other_priors"
     command = "&Try Other Priors"
     explanation = (
         "Does the answer come from the runs or from the priors? This fits again with each part of the prior "
@@ -79,13 +84,14 @@ class PriorsTab(RefitTab, ModelTab):
     )
     check = varying_priors
 
-    def show_check(self, found: list[Variant] | None) -> None:
+    def show_check(self, found: Sequence[Variant] | None) -> None:
         _tell(self.verdict, [judge_priors(self.output, found)] if found else [])
         self.plot.compute(partial(prior_sensitivity_panels, self.output, found) if found else lambda: "Not tried yet.")
 
 
 class RunsTab(RefitTab):
     title = "Fewer Runs"
+    key = "fewer_runs"
     command = "&Try Fewer Runs"
     explanation = (
         "Had the estimates settled before the last runs were made? This analyses half of the runs, a quarter, "
@@ -93,6 +99,6 @@ class RunsTab(RefitTab):
     )
     check = varying_runs
 
-    def show_check(self, found: list[Variant] | None) -> None:
+    def show_check(self, found: Sequence[Variant] | None) -> None:
         _tell(self.verdict, [judge_runs(self.output, found)] if found else [])
         self.plot.compute(partial(learning_panels, self.output, found) if found else lambda: "Not tried yet.")

@@ -19,7 +19,7 @@ from guiapp.window.worker import Worker
 _TRACES_MS, _DIAGNOSTICS_MS = 200, 1000  # between updates, so that watching takes little from the chains
 _LEGEND = (
     f"Chains agree when R-hat is under {MOST_RHAT}. ESS is the number of independent draws that they are worth. "
-    "Parameters, and inputs with a trifling MI, may disagree without harm. A blank: too few draws, or all alike."
+    "An input's row has its worst measure. Parameters, and inputs with next to no effect, may disagree without harm."
 )
 
 
@@ -94,7 +94,7 @@ class ChainsTab(Tab):
         fit, output = self.document.fit, self.document.output
         assert fit and output
         names = tuple(each.name for each in output.inputs)
-        return Watch(output.name, names, fit.history(), OVERVIEW, kept=len(fit.chains[0].draws))
+        return Watch(output.name, names, fit.history(), OVERVIEW, kept=len(fit.chains[0].draws), result=output)
 
     def _diagnose(self) -> None:
         if self._watch:

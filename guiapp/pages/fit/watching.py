@@ -1,6 +1,7 @@
 """Which of the chains' quantities are on view, as a figure and as a table."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +12,11 @@ from engine.fitting.fit import History
 from engine.fitting.rounds import DRAWS
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
+from engine.output import OutputResult
 from guiapp.charts.chart import Axis, Panels
 from guiapp.charts.posterior import trace_chart
 from guiapp.findings.numbers import Fixed, measure_label
+from guiapp.findings.order import ranked
 from guiapp.findings.table import Cell, Table
 
 OVERVIEW, PARAMETERS = "overview", "parameters"
@@ -34,6 +37,7 @@ class Watch:
     subject: str  # OVERVIEW, PARAMETERS or a measure's key
     first_rank: int = 0
     kept: int = 2 * DRAWS  # the steps that the result rests on
+    result: OutputResult | None = None  # once the chains have ended
 
     @lazy
     def _measured(self) -> dict[str, list[Array]]:
@@ -50,8 +54,9 @@ class Watch:
             return {}
         ranks = np.argsort(-np.concatenate(self._measured["mi"]).mean(axis=0), kind="stable")
         key = self.subject if self.subject in self._measured else "mi"
-        short, chains = "MI" if key == "mi" else MEASURES[key].name, self._measured[key]
-        return {f"{short} of {self.inputs[j]}": [c[:, j] for c in chains] for j in sorted(ranks[first:][:count])}
+        return {
+            _named(key, self.inputs[j]): [c[:, j] for c in self._measured[key]] for j in sorted(ranks[first:][:count])
+        }
 
     def figure(self) -> Panels | str:
         counts, warm_up = {OVERVIEW: PANELS - 2, PARAMETERS: 0}, self.history.warm_up
@@ -69,13 +74,35 @@ class Watch:
         return Panels(f"{subject} for {self.output}", [replace(chart, x=axis) for chart in charts], 2, _CAPTION)
 
     def table(self) -> Table:
-        measures = converging(self._measures(self.first_rank, _MOST_ROWS), 0, self.kept)
-        parameters = converging(self.history.parameters(), self.history.warm_up, self.kept)
-        found = parameters | measures if self.subject == PARAMETERS else measures | parameters
-        return Table("Convergence", COLUMNS, [_row(n, *each) for n, each in found.items()])
+        found = converging(self.history.parameters(), self.history.warm_up, self.kept)
+        parameters = [_row(name, *each) for name, each in found.items()]
+        if self.result:
+            measures = list(self._final(self.result))
+        else:
+            found = converging(self._measures(self.first_rank, _MOST_ROWS), 0, self.kept)
+            measures = [_row(name, *each) for name, each in found.items()]
+        return Table(
+            "Convergence", COLUMNS, parameters + measures if self.subject == PARAMETERS else measures + parameters
+        )
+
+    def _final(self, result: OutputResult) -> Iterator[tuple[Cell, ...]]:
+        """Give the figures by which the result was judged: of one measure, or each input's worst."""
+        for each in ranked(result)[self.first_rank :][:_MOST_ROWS]:
+            is_one = self.subject in each.measures
+            found = [each.measures[self.subject]] if is_one else each.measures.values()
+            if figures := [(one.rhat, one.ess) for one in found if one.rhat and one.ess]:
+                name, (rhats, sizes) = (
+                    _named(self.subject, each.name) if is_one else each.name,
+                    zip(*figures, strict=True),
+                )
+                yield _row(name, max(rhats), min(sizes), "nearly" if result.converged else "no")
 
 
-def _row(name: str, rhat: float, ess: float) -> tuple[Cell, ...]:
+def _named(key: str, name: str) -> str:
+    return f"{'MI' if key == 'mi' else MEASURES[key].name} of {name}"
+
+
+def _row(name: str, rhat: float, ess: float, otherwise: str = "no") -> tuple[Cell, ...]:
     if not math.isfinite(rhat + ess):
         return name, None, None, ""
-    return name, round(ess), Fixed(rhat) if rhat < 10 else "over 10", "yes" if rhat <= MOST_RHAT else "no"
+    return name, round(ess), Fixed(rhat) if rhat < 10 else "over 10", "yes" if rhat <= MOST_RHAT else otherwise

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from engine.arrays import Array
 from engine.errors import InputError
 from engine.inputs.declared import marginal_from
 from engine.inputs.guesses import resembling
@@ -20,7 +21,7 @@ from guiapp.window.widgets.form import title_of
 from guiapp.window.widgets.text import Label
 
 OWN, MEAN_CV, MEAN_SD, QUANTILES = "Parameters", "Mean and CV", "Mean and SD", "Two quantiles"
-WIDTHS = {"Family": 15, "Given by": 17, "Values": 0, "At least": 9, "At most": 9}  # in letters; 0 takes the rest
+WIDTHS = {"Family": 17, "Given by": 17, "Values": 0, "At least": 9, "At most": 9}  # in letters; 0 takes the rest
 _TITLES = {"sd": "SD", "cv": "CV", "log_sd": "SD of ln", "probabilities": "Weights", "low": "Low", "high": "High"}
 _QUANTILE_TITLES = {"first": "Chance %", "first value": "under", "second": "Chance %", "second value": "under"}
 _LEVELS, _SLOTS = (np.arange(20_000) + 0.5) / 20_000, 4
@@ -31,11 +32,13 @@ class LawRow(QWidget):
 
     edited = Signal(object)
     refused = Signal()  # Enter was pressed on fields that make no law
+    faulted = Signal(str)  # such fields were left
 
     def __init__(self) -> None:
         super().__init__()
         self.law: Marginal | None = None
         self.fault = ""
+        self._runs: Array | None = None
         self.fields: dict[str, QLineEdit] = {}  # those in use, by what they hold
         self.family, self.way = NameBox("Family"), NameBox("Given by")
         self.family.set_names([name.capitalize() for name in FAMILIES])
@@ -55,10 +58,14 @@ class LawRow(QWidget):
     def controls(self) -> list[QWidget]:
         return [self.family, self.way, *(field for _, field in self._slots), *self._limits.values()]
 
-    def show_law(self, law: Marginal) -> None:
+    def show_law(self, law: Marginal, runs: Array | None = None) -> None:
+        """Show a law. With the input's values in the `runs`, only the families that suit them are offered."""
+        self._runs, named = runs, law.family == "categorical"
         if law != self.law:
             self.law = law
-            self.family.setCurrentIndex(list(FAMILIES).index(law.family))
+            families = [name for name in FAMILIES if runs is None or (name == "categorical") == named]
+            self.family.set_names([name.capitalize() for name in families])
+            self.family.setCurrentIndex(families.index(law.family))
             self._fill()
 
     def _field(self, name: str = "") -> QLineEdit:
@@ -97,8 +104,9 @@ class LawRow(QWidget):
             law = marginal_from({"family": self.family.currentText()} | _values(given))
         except (ValueError, KeyError, ZeroDivisionError) as error:
             self.fault = explain(error) if isinstance(error, ValueError) else "fill in every field"
+            self.faulted.emit(self.fault)
         else:
-            self.fault = ""
+            self.law, self.fault = None if self.fault else self.law, ""
             self._offer(law)
 
     def _insist(self) -> None:
@@ -120,9 +128,13 @@ class LawRow(QWidget):
             self._insist()
             return
         try:
-            self._offer(resembling(family, self.law.quantile(_LEVELS[50::100])))
-        except InputError:
-            self._offer(resembling(family, np.array([1.0, 2.0])))
+            self._offer(resembling(family, self.law.quantile(_LEVELS[50::100]) if self._runs is None else self._runs))
+        except InputError as error:
+            if self._runs is None:
+                self._offer(resembling(family, np.array([1.0, 2.0])))
+            else:
+                self.family.setCurrentText(self.law.family.capitalize())
+                self.faulted.emit(str(error).rstrip("."))
         self._fill()
 
 
@@ -140,6 +152,8 @@ def _title(law: Marginal, key: str) -> str:
 
 
 def _text(value: Any, digits: int = 10) -> str:
+    if isinstance(value, float) and float(f"{value:.10g}") != value:  # it was fitted, not typed
+        digits = min(digits, 7)
     if not isinstance(value, tuple):
         return "" if value is None else value if isinstance(value, str) else f"{value:z.{digits}g}"
     csv.writer(line := io.StringIO(), lineterminator="").writerow(

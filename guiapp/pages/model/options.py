@@ -26,12 +26,11 @@ class MeasuresTab(Tab):
     title = "Measures"
 
     def build(self) -> None:
-        self.boxes = {key: QCheckBox(measure.name) for key, measure in MEASURES.items()}
+        self.boxes = {key: QCheckBox(measure.name) for key, measure in MEASURES.items() if not measure.default}
         self.fields = {name: FieldEditor(Request, name, None, text) for name, text in _REQUEST.items()}
         self.conditionals, grid = Conditionals(self.document), QGridLayout()
-        grid.addWidget(Label("Measures that cost next to nothing are always taken. Tick any others."), 0, 0, 1, 2)
-        for place, key in enumerate(sorted(MEASURES, key=lambda key: MEASURES[key].default), 1):
-            self.boxes[key].setEnabled(not MEASURES[key].default)
+        grid.addWidget(Label("The usual measures are always taken. These rarer ones take longer."), 0, 0, 1, 2)
+        for place, key in enumerate(self.boxes, 1):
             self.boxes[key].clicked.connect(partial(self._tick, key))
             grid.addWidget(self.boxes[key], place, 0)
             grid.addWidget(Label(MEASURES[key].meaning, "muted"), place, 1)
@@ -46,7 +45,7 @@ class MeasuresTab(Tab):
     def refresh(self) -> None:
         request, sample = self.document.settings.request, self.document.sample
         for key, box in self.boxes.items():
-            box.setChecked(MEASURES[key].default or key in request.measures)
+            box.setChecked(key in request.measures)
         for editor in self.fields.values():
             editor.set_record(request)
         self.conditionals.refresh(sample.names if sample else ())

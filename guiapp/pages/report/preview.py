@@ -7,8 +7,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtWidgets import QTextBrowser
 
-from engine.analysis import Analysis
 from engine.jobs import Job, Progress
+from guiapp.project import Project
 from guiapp.report import previewing
 
 _WIDTH = 790
@@ -20,8 +20,8 @@ class Rendered:
     images: dict[str, QImage]
 
 
-def rendering(analysis: Analysis, pixel_ratio: float) -> Job[Rendered]:
-    preview, images = (yield from previewing(analysis, pixel_ratio)), {}
+def rendering(project: Project, pixel_ratio: float) -> Job[Rendered]:
+    preview, images = (yield from previewing(project, pixel_ratio)), {}
     for name, contents in preview.images.items():
         yield Progress("Preparing the preview", 1.0)
         images[name] = QImage.fromData(contents)

@@ -2,17 +2,21 @@
 
 from functools import partial
 
-from engine.result import how_estimated
+from engine.wording import listed
+from guiapp.charts.answers import decision_chart
 from guiapp.charts.comparison import comparison_chart
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
+from guiapp.findings.answers import decision_findings
 from guiapp.findings.order import measure_keys, series
 from guiapp.findings.overview import result_findings
+from guiapp.findings.summary import comparison
 from guiapp.pages.results.ranking import SplitTab
 from guiapp.pages.tabs import ResultTab
+from guiapp.project.changes import changes
 from guiapp.window.widgets.text import Label
 from guiapp.window.worker import Worker
 
-_MOST_ROWS = 500
+_MOST_ROWS, _MOST_BARS = 500, 10
 
 
 class OverviewTab(SplitTab):
@@ -60,11 +64,23 @@ class OutputsTab(OverviewTab):
             self.tell()
 
 
+class DecisionTab(SplitTab):
+    title = "Decision"
+
+    def applies(self) -> bool:
+        return self.analysis.result.decision is not None
+
+    def refresh(self) -> None:
+        if self.is_new() and (decision := self.analysis.result.decision):
+            self.plot.compute(partial(decision_chart, decision, _MOST_BARS))
+            self.findings.tell(decision_findings(decision), headlines=1)
+
+
 class CompareTab(ResultTab):
     title = "Compare"
 
     def build(self) -> None:
-        self.remark = Label(style="muted")
+        self.remark = Label()
         self.column.addWidget(self.remark)
         super().build()
 
@@ -78,15 +94,16 @@ class CompareTab(ResultTab):
             if other is not entry and output.name == name
         }
         key = self.choose_measure(measure_keys(self.output))
-        choices = [(f"{label} ({how_estimated(output.model)})", label) for label, output in rivals.items()]
-        rival = self.choose("Compare &with", choices or [("", "")])
+        rival = self.choose("Compare &with", [(label, label) for label in rivals] or [("", "")])
         self.remark.setVisible(bool(rivals))
         if not rivals:
             self.is_new()
             self.plot.compute(lambda: f"Change the model, a prior or the runs, and analyse {name} again, to compare.")
             return
         outputs = {entry.name: self.output, rival: rivals[rival]}
-        described = (f"{label}: {how_estimated(o.model)}, {o.runs_used:,} runs." for label, o in outputs.items())
-        self.remark.setText("  ".join(described))
+        other = next(each.analysis for each in self.document.project.entries if each.name == rival)
+        differences = listed(changes(other.study, self.analysis.study), 9) or "the same runs and settings"
+        shifted = comparison(rivals[rival], self.output)
+        self.remark.setText(f"Against “{rival}”, this analysis has {differences}. {shifted}")
         if self.is_new(key, entry.name, rival, id(rivals[rival])):
             self.plot.compute(partial(comparison_chart, outputs, key))

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton
 
 from engine.measures.catalogue import MEASURES
+from guiapp.charts.answers import output_shares_chart, pairs_chart
 from guiapp.charts.comparison import classical_chart
 from guiapp.charts.posterior import posterior_histograms
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, sets_chart
@@ -19,6 +20,17 @@ from guiapp.window.widgets.table import TableView
 from guiapp.window.worker import Worker
 
 _MOST_PANELS = 30
+
+
+class SharesTab(ResultTab):
+    title = "Shares of the Variance"
+
+    def refresh(self) -> None:
+        pairs = pairs_chart(self.output)
+        of_pairs = self.choose("Shares o&f", [("Inputs", False), ("Pairs", True)][: 2 if pairs else 1])
+        if self.is_new(of_pairs):
+            output = self.output
+            self.plot.compute(lambda: pairs if pairs and of_pairs else output_shares_chart(output, _MOST_PANELS))
 
 
 class PosteriorTab(ModelTab):

@@ -6,6 +6,7 @@ from html import escape
 from PySide6.QtWidgets import QTextBrowser
 
 from guiapp.findings.sentences import Finding
+from guiapp.findings.summary import Topic
 from guiapp.window.theme import theme
 
 
@@ -27,6 +28,21 @@ class Findings(QTextBrowser):
             parts.append(_paragraph("Notes", f"color:{colours.muted}; font-weight:600; margin-top:16px"))
             parts += [_paragraph(text, f"color:{colours.muted}") for text in notes]
         self.setHtml("".join(parts))
+
+    def answer(self, topics: Sequence[Topic]) -> None:
+        """Show each question above its answer. The last is on trust, and comes first if it has warnings."""
+        parts = []
+        for question, findings in sorted(topics, key=lambda topic: topic is not topics[-1] or not _warns(topic)):
+            parts.append(_paragraph(question, f"font-weight:600; margin-bottom:1px; color:{theme.colours.accent}"))
+            parts.append(_paragraph(" ".join(text for text, warning in findings if not warning)))
+            parts += [
+                _paragraph(f"⚠ {text}", f"color:{theme.colours.warning}") for text, warning in findings if warning
+            ]
+        self.setHtml("".join(parts))
+
+
+def _warns(topic: Topic) -> bool:
+    return any(finding.warning for finding in topic.findings)
 
 
 def _paragraph(text: str, style: str = "") -> str:

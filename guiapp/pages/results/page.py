@@ -1,24 +1,24 @@
 """The Results page."""
 
-from guiapp.pages.results.across import CompareTab, OutputsTab, TimeTab
+from guiapp.pages.results import details
+from guiapp.pages.results.across import CompareTab, DecisionTab, OutputsTab, TimeTab
 from guiapp.pages.results.answers import AnswersTab
-from guiapp.pages.results.details import ClassicalTab, MeasuresTab, PosteriorTab, RanksTab, SetsTab, TablesTab
+from guiapp.pages.results.limits import LimitsTab
 from guiapp.pages.results.ranking import RankingTab
+from guiapp.pages.results.scenarios import WhatIfTab
 from guiapp.pages.tabs import TabbedPage
 
 
 class ResultsPage(TabbedPage):
     needs = "analysis"
-    kinds = (
-        TimeTab,
+    kinds = AnswersTab, LimitsTab, WhatIfTab, DecisionTab, TimeTab, OutputsTab, CompareTab
+    deeper = (
         RankingTab,
-        AnswersTab,
-        OutputsTab,
-        PosteriorTab,
-        RanksTab,
-        MeasuresTab,
-        ClassicalTab,
-        SetsTab,
-        CompareTab,
-        TablesTab,
+        details.SharesTab,
+        details.SetsTab,
+        details.RanksTab,
+        details.MeasuresTab,
+        details.PosteriorTab,
+        details.ClassicalTab,
+        details.TablesTab,
     )

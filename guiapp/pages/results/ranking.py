@@ -1,4 +1,4 @@
-"""The answer: the interval chart, beside what it says in sentences."""
+"""The interval chart of any measure, beside what it says in sentences."""
 
 from functools import partial
 
@@ -48,5 +48,5 @@ class RankingTab(SplitTab):
             left_out = f"; {output.runs_excluded:,} left out" if output.runs_excluded else ""
             notes = [f"From {counted(output.runs_used, 'run')}{left_out}.", *output.notes[:_MOST_NOTES]]
             if (more := len(output.notes) - _MOST_NOTES) > 0:
-                notes.append(f"The Tables tab has {counted(more, 'more note')}.")
+                notes.append(f"The table of warnings and notes has {counted(more, 'more note')}.")
             self.findings.tell(output_findings(output, threshold), notes, headlines=1)

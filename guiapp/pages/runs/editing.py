@@ -35,10 +35,7 @@ class RunsEditor:
         return self.importer.attempted == self._replacing
 
     def choose_outputs(self, names: Sequence[str]) -> None:
-        settings = self.document.settings
-        inputs = tuple(name for name in settings.selection.inputs if name not in names)
-        settings = _without_inputs(settings, set(names)).changed({"selection": {"outputs": names, "inputs": inputs}})
-        self.document.edit("Choose the outputs", merge=True, settings=settings)
+        self.document.choose_outputs(names, _without_inputs(self.document.settings, set(names)), merge=True)
 
     def set_role(self, names: Sequence[str], role: Role | None) -> None:
         """Give columns a role. None goes back to the proposed role."""

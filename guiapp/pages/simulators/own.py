@@ -18,7 +18,7 @@ from engine.runs.writing import writing_csv
 from engine.simulators.external.command import Command
 from engine.simulators.external.execution import Execution
 from engine.simulators.external.placeholders import with_name
-from engine.simulators.external.trial import Trial
+from engine.simulators.external.trial import TrialRun
 from engine.wording import listed
 from guiapp.pages.controls import button, column, panel, row, scrolling
 from guiapp.pages.runs.grid import Grid
@@ -136,7 +136,7 @@ class OwnSimulatorDialog(SimulatorDialog):
             self.tabs.setCurrentWidget(self.inputs)
         return is_sound
 
-    def _show_trial(self, trial: Trial) -> None:
+    def _show_trial(self, trial: TrialRun) -> None:
         self.tabs.setCurrentIndex(0)
         self.results.show_trial(trial)
         warnings = [each.text for each in trial.diagnostics]

@@ -12,7 +12,7 @@ from engine.simulators.external.marking import as_result, as_series
 from engine.simulators.external.program import STDERR_FILE, STDOUT_FILE
 from engine.simulators.external.reading import Reading
 from engine.simulators.external.run import RunError
-from engine.simulators.external.trial import Trial
+from engine.simulators.external.trial import TrialRun
 from engine.wording import counted
 from guiapp.pages.controls import NameBox, button, column, row
 from guiapp.pages.simulators.texts import TextView
@@ -80,7 +80,7 @@ class Results(QWidget):
             self.readings, self._output_file = tuple(readings), output_file
             self._show_table()
 
-    def show_trial(self, trial: Trial) -> None:
+    def show_trial(self, trial: TrialRun) -> None:
         self._texts = (
             {_PRINTED: trial.printed} | ({_ERRORS: trial.errors} if trial.errors.strip() else {}) | trial.files
         )

@@ -21,7 +21,7 @@ from engine.runs.writing import writing_csv
 from engine.simulators.external.command import Command
 from engine.simulators.external.driver import run_design
 from engine.simulators.external.plan import RunPlan
-from engine.simulators.external.trial import Trial, trying
+from engine.simulators.external.trial import TrialRun, trying
 from engine.study import Settings, Study
 from engine.wording import counted
 from guiapp.project.setups import OwnSimulator
@@ -43,7 +43,7 @@ def design_of(own: OwnSimulator) -> Table:
     return make_design(own.inputs, own.design.runs, own.design.method, own.design.replicates, own.design.seed)
 
 
-def testing(own: OwnSimulator) -> Job[Trial]:
+def testing(own: OwnSimulator) -> Job[TrialRun]:
     """Make one run; of the deck as it stands, if nothing varies yet."""
     design = design_of(own) if own.inputs.names else Table((Column("nothing", np.zeros(1)),))
     trial = yield from trying(design, _program(own), own.execution)

@@ -1,4 +1,4 @@
-"""The answers to the questions that follow the ranking."""
+"""The charts behind the answers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +7,9 @@ from engine.exploring.fitted import sample_of
 from engine.output import OutputResult
 from guiapp.charts import answers as charts
 from guiapp.charts.limits import along_panels, drivers_chart
-from guiapp.findings.answers import decision_findings, limit_findings, output_answers, scenario_findings
+from guiapp.findings.answers import statistics
 from guiapp.report.content.scope import MOST_BARS, subheading
-from guiapp.report.document import Block, Bullets, Heading
+from guiapp.report.document import Block, Heading, bullets
 
 _MOST_PANELS, _MOST_GROUPS = 4, 8
 
@@ -17,7 +17,7 @@ _MOST_PANELS, _MOST_GROUPS = 4, 8
 def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
     """Answer for the detailed outputs, and for any other that has a limit."""
     if decision := analysis.result.decision:
-        yield from (Bullets(decision_findings(decision)), charts.decision_chart(decision, MOST_BARS))
+        yield charts.decision_chart(decision, MOST_BARS)
     for output in analysis.result.outputs:
         if (is_detailed := any(output is each for each in outputs)) or output.limits:
             yield from subheading(output, analysis.result)
@@ -27,7 +27,7 @@ def section(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
 
 def _of_output(output: OutputResult, is_alone: bool) -> Iterator[Block]:
     if output.statistics:
-        yield from (Bullets(output_answers(output)), charts.distribution_panels(output))
+        yield from (*bullets(list(statistics(output))), charts.distribution_panels(output))
     if "sobol_total" in output.inputs[0].measures and is_alone and len(output.inputs) > 1:
         yield charts.output_shares_chart(output, _MOST_GROUPS)
     yield from filter(None, [charts.pairs_chart(output)])
@@ -35,11 +35,11 @@ def _of_output(output: OutputResult, is_alone: bool) -> Iterator[Block]:
 
 def _asked(analysis: Analysis, output: OutputResult) -> Iterator[Block]:
     for limit in output.limits:
-        yield from (Heading(f"The limit {limit.condition}", minor=True), Bullets(limit_findings(limit)))
         if limit.inputs:
+            yield Heading(f"The limit {limit.condition}", minor=True)
             yield drivers_chart(limit, _MOST_GROUPS)
             yield along_panels(limit, sample_of(analysis, output.name).inputs, _MOST_PANELS)
     for scenario in output.scenarios:
-        yield from (Heading(f"The scenario {scenario.name}", minor=True), Bullets(scenario_findings(scenario, output)))
+        yield Heading(f"What if: {scenario.name}", minor=True)
         yield charts.scenario_chart(scenario, output)
         yield charts.scenario_ranking_chart(scenario, output, _MOST_GROUPS)

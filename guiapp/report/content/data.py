@@ -16,7 +16,7 @@ from guiapp.findings.numbers import Fixed, number
 from guiapp.findings.origins import how_read
 from guiapp.findings.table import Table
 from guiapp.report.content.scope import MOST_ROWS, left_out
-from guiapp.report.document import Block, bullets
+from guiapp.report.document import Block, Heading, bullets
 
 ON_INPUTS = ("input_law", "input_dependence", "proposed_runs")  # the codes of notes on their distribution
 _UNUSED = {"id": "Identifiers", "constant": "Constant", "ignored": "Ignored", "weight": "Weights"}
@@ -90,8 +90,9 @@ def exclusions_table(outputs: Sequence[OutputResult], most_numbers: int) -> Tabl
     return Table("Runs left out", ("Outputs", "Why runs were left out", "Runs", "Which"), rows, caption)
 
 
-def distributions(analysis: Analysis, output: OutputResult) -> Iterator[Block]:
-    declared = analysis.study.settings.distributions
+def distributions(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
+    declared, output = analysis.study.settings.distributions, outputs[0]
+    yield Heading("The inputs' distributions", minor=True)
     if output.is_direct:
         yield "Direct estimates describe the inputs as they were run, dependence included."
     else:

@@ -16,7 +16,6 @@ from guiapp.charts.ranking import only_some
 from guiapp.charts.response import response_chart
 from guiapp.charts.separation import runs_chart, separation_chart
 from guiapp.findings.order import influential, ranked
-from guiapp.report.content.scope import subheading
 from guiapp.report.document import Block
 
 _MOST_FOR_ONE, _MOST_FOR_SEVERAL = 4, 2
@@ -33,7 +32,6 @@ _DIRECT = (
 def section(analysis: Analysis, outputs: Sequence[OutputResult], fits: Mapping[str, Fitted]) -> Job[list[Block]]:
     blocks: list[Block] = []
     for number, output in enumerate(outputs):
-        blocks += subheading(output, analysis.result)
         matter = influential(output)
         if not matter:
             blocks.append("No input was shown to matter. The one that ranks first is drawn, for what the runs show.")

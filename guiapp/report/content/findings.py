@@ -8,34 +8,63 @@ from engine.result import Result
 from engine.wording import listed
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, ranking_chart, sets_chart
+from guiapp.findings.answers import decision_findings, limit_findings
 from guiapp.findings.order import series, single_outputs
 from guiapp.findings.overview import result_findings
-from guiapp.findings.sentences import output_findings
+from guiapp.findings.sentences import headline, output_findings
+from guiapp.findings.summary import Topic, keep_or_fix, topics
+from guiapp.findings.table import Table
 from guiapp.findings.tables import classical_table, input_table, ranking_table
+from guiapp.project import Entry
+from guiapp.project.changes import changes
 from guiapp.report.content.scope import MOST_BARS, MOST_DETAILED, MOST_ROWS, bars_for, left_out, subheading
-from guiapp.report.document import Block, Bullets
+from guiapp.report.document import Answer, Block, Bullets, Heading
 
-_MOST_OUTPUT_ROWS = 30
+_MOST_OUTPUT_ROWS, _MOST_ADVISED = 30, 12
+
+
+def compared(entries: Sequence[Entry]) -> Iterator[Block]:
+    """Tabulate how several analyses differ from the first."""
+    if len(entries) > 1:
+        first = entries[0].analysis
+        rows = [
+            (
+                entry.name,
+                listed(changes(first.study, entry.analysis.study), 9),
+                headline(entry.analysis.result.outputs[0]),
+            )
+            for entry in entries
+        ]
+        yield Table("Analyses", ("Analysis", "Unlike the first, it has", "Finding"), rows)
 
 
 def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
     result, threshold = analysis.result, analysis.study.settings.request.threshold
-    yield Bullets(overall := result_findings(result, threshold))
-    if len(result.outputs) == 1:
-        yield ranking_chart(outputs[0], threshold=threshold, most=bars_for(outputs[0]))
-        return
-    yield from _overview(result)
+    if several := len(result.outputs) > 1:
+        yield Bullets(result_findings(result, threshold))
+        yield from _overview(result)
+    if result.decision:
+        yield Bullets(decision_findings(result.decision))
     if len(outputs) < len(result.outputs):
         yield (
             f"The rest of this report goes into {len(outputs)} of the {len(result.outputs):,} outputs: "
             f"{listed([output.name for output in outputs])}. The report as .xlsx holds the numbers for every output. "
             "For another output's charts, analyse it by itself."
         )
-    for output in outputs:
-        yield from subheading(output, result)
-        said = {text for text in output.warnings if any(item.text.endswith(text) for item in overall)}
-        yield Bullets([item for item in output_findings(output, threshold) if item.text not in said])
-        yield ranking_chart(output, threshold=threshold, most=bars_for(output))
+    for output in result.outputs:
+        if any(output is each for each in outputs):
+            yield from subheading(output, result)
+            yield from _answered(topics(analysis, output))
+            yield keep_or_fix(output, bars_for(output) if several else _MOST_ADVISED)
+            yield ranking_chart(output, threshold=threshold, most=bars_for(output))
+        else:
+            yield from (Bullets(limit_findings(limit)) for limit in output.limits)
+
+
+def _answered(found: Sequence[Topic]) -> Iterator[Block]:
+    if warnings := [finding for topic in found for finding in topic.findings if finding.warning]:
+        yield Bullets(warnings)
+    yield from (Answer(topic.question, " ".join(f.text for f in topic.findings if not f.warning)) for topic in found)
 
 
 def _overview(result: Result) -> Iterator[Block]:
@@ -50,9 +79,10 @@ def _overview(result: Result) -> Iterator[Block]:
 
 
 def in_full(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
-    most = MOST_BARS if len(outputs) > 1 else MOST_ROWS
+    most, threshold = MOST_BARS if len(outputs) > 1 else MOST_ROWS, analysis.study.settings.request.threshold
     for output in outputs:
-        yield from subheading(output, analysis.result)
+        yield Heading(f"The numbers for {output.name}", minor=True)
+        yield Bullets([each for each in output_findings(output, threshold) if not each.warning][1:])
         if len(output.inputs) == 1:
             yield input_table(output.inputs[0])
             continue

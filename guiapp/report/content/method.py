@@ -1,21 +1,23 @@
 """The method, its priors and its references. The wording is in resources/report/method.toml."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from engine.analysis import Analysis
 from engine.measures.catalogue import MEASURES
 from engine.models.catalogue import MODELS
+from engine.output import OutputResult
 from engine.record import Record
 from engine.wording import counted, number_text
+from guiapp.charts.posterior import trace_panels
 from guiapp.findings.numbers import measure_label
 from guiapp.findings.order import measure_keys
 from guiapp.findings.table import Table
 from guiapp.report.document import Block, Heading, bullets
 
 
-def section(analysis: Analysis) -> Iterator[Block]:
+def section(analysis: Analysis, detailed: Sequence[OutputResult]) -> Iterator[Block]:
     wording = tomllib.loads((files("resources") / "report" / "method.toml").read_text("utf-8"))
     settings, outputs = analysis.study.settings, analysis.result.outputs
     keys = measure_keys(outputs[0])
@@ -32,6 +34,8 @@ def section(analysis: Analysis) -> Iterator[Block]:
     yield from (text.format(threshold=number_text(settings.request.threshold)) for text in paragraphs)
     if analysis.fits:
         yield _effort(analysis)
+    if len(outputs) == 1 and (fit := analysis.fits.get(detailed[0].name)) and fit.model.markov:
+        yield trace_panels(detailed[0], fit)
     yield Table("Measures", ("Measure", "Meaning"), [(measure_label(key), MEASURES[key].meaning) for key in keys])
     for model in (part for part in settings.method.parts if analysis.fits and part.priors.model_fields):
         title = f"Priors: {model.title}" if settings.method.members else "Priors"

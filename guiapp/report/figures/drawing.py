@@ -111,9 +111,13 @@ def _scale(axes: Axes, which: str, axis: Axis, steps: int) -> None:
         drawn.set_major_locator(ticker.MaxNLocator(steps, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
     if axis.log:  # matplotlib's own labels for these are markup
         decades = np.ptp(np.log10(axes.get_xlim() if which == "x" else axes.get_ylim()))
-        powers = ticker.LogLocator(subs=(1, 2, 5) if decades < 1.6 else (1, 3) if decades < 2.6 else (1,), numticks=7)
-        drawn.set_major_locator(powers if decades > 0.8 else ticker.MaxNLocator(steps))
-        drawn.set_major_formatter(lambda value, _: _power(value))
+        factors = next((each for each in ((1, 2, 5), (1, 3)) if len(each) * decades <= steps), (1,))
+        if decades > 0.8:
+            drawn.set_major_locator(ticker.LogLocator(subs=factors, numticks=steps + 1 if decades > steps else 99))
+            drawn.set_major_formatter(lambda value, _: _power(value))
+        else:
+            drawn.set_major_locator(ticker.MaxNLocator(steps, steps=[1, 2, 5, 10]))
+            drawn.set_major_formatter(ticker.ScalarFormatter())
         drawn.set_minor_locator(ticker.NullLocator())
 
 

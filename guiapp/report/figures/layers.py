@@ -77,7 +77,7 @@ def _heat_map(axes: Axes, layer: HeatMap, plain: Callable[[str], str]) -> None:
     axes.grid(False)
     for row, texts in enumerate(layer.texts):
         for column, text in filter(lambda cell: cell[1], enumerate(texts)):
-            colour = LIGHT.on_ramp(layer.strength(layer.values[row, column]))
+            colour = layer.text_colour(layer.values[row, column], LIGHT)
             middle = x[column : column + 2].mean(), y[row : row + 2].mean()
             axes.text(*middle, plain(text), color=colour, ha="center", va="center_baseline", size=7, in_layout=False)
     if layer.label:

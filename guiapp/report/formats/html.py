@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.jobs import Job
 from guiapp.findings.table import Table
-from guiapp.report.document import Block, Bullets, Code, Document, Heading
+from guiapp.report.document import Answer, Block, Bullets, Code, Document, Heading
 from guiapp.report.figures.drawing import WIDTH
 from guiapp.report.figures.saving import pictures
 from guiapp.report.fonts import visible
@@ -51,7 +51,8 @@ def _style(*names: str) -> str:
 
 
 def _top(document: Document) -> str:
-    return f'<h1>{_text(document.title)}</h1><p class="quiet">{_text(document.subtitle)}</p>\n'
+    title, byline, subtitle = map(_text, (document.title, document.byline, document.subtitle))
+    return f'<h1>{title}</h1><p>{byline}</p><p class="quiet">{subtitle}</p>\n'
 
 
 def _body(document: Document, images: Sequence[str], downloads: bool) -> str:
@@ -63,6 +64,8 @@ def _block(block: Block, place: int, images: Iterator[tuple[int, str]], download
     match block:
         case str():
             return f"<p>{_text(block)}</p>"
+        case Answer():
+            return f"<p><b>{_text(block.question)}</b> {_text(block.text)}</p>"
         case Heading():
             tag = "h3" if block.minor else "h2"
             return f'<{tag} id="part{place}">{_text(block.text)}</{tag}>'

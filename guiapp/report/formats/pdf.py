@@ -15,7 +15,7 @@ from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, 
 from engine import __version__
 from engine.jobs import Job, Progress
 from guiapp.findings.table import Table
-from guiapp.report.document import Block, Bullets, Code, Document, Heading
+from guiapp.report.document import Answer, Block, Bullets, Code, Document, Heading
 from guiapp.report.figures.drawing import WIDTH
 from guiapp.report.figures.saving import pdf_pages
 from guiapp.report.fonts import visible
@@ -60,7 +60,12 @@ class _Pages(BaseDocTemplate):
 def pages(document: Document) -> Job[bytes]:
     drawings = yield from pdf_pages(document.figures)
     gaps = [_Gap(*numbered) for numbered in enumerate(PdfReader(io.BytesIO(drawings)).pages, 1)]
-    story, unused = [paragraph(document.title, "title"), paragraph(document.subtitle, "quiet")], iter(gaps)
+    story = [
+        paragraph(document.title, "title"),
+        paragraph(document.byline, "body"),
+        paragraph(document.subtitle, "quiet"),
+    ]
+    unused = iter(gaps)
     for block in document.blocks:
         yield Progress("Setting the pages", 1.0)
         flowables = _flowables(block, unused)
@@ -69,7 +74,7 @@ def pages(document: Document) -> Job[bytes]:
         if isinstance(block, Table) and len(block.rows) > _SHORT_TABLE:
             _let_run_on(story)
         story += flowables
-    writer = PdfWriter(clone_from=io.BytesIO(_set(story, document.title)))
+    writer = PdfWriter(clone_from=io.BytesIO(_set(story, document)))
     for gap in gaps:
         gap.fill(writer)
     for block in document.blocks:
@@ -83,6 +88,8 @@ def _flowables(block: Block, gaps: Iterator[_Gap]) -> list[Flowable]:
     match block:
         case str():
             return [paragraph(block, "body")]
+        case Answer():
+            return [paragraph(block.text, "body", lead=block.question)]
         case Heading():
             heading = paragraph(block.text, "minor" if block.minor else "heading")
             heading.bookmark = "" if block.minor else block.text
@@ -111,11 +118,12 @@ def _let_run_on(story: list[Flowable]) -> None:
     story.insert(start, CondPageBreak(1.8 * inch))
 
 
-def _set(story: list[Flowable], title: str) -> bytes:
+def _set(story: list[Flowable], document: Document) -> bytes:
     contents, plain = io.BytesIO(), styles()["body"].fontName
     frame = Frame(_LEFT, _BOTTOM, _WIDTH, _HEIGHT, leftPadding=0, bottomPadding=0, rightPadding=0, topPadding=0)
     template = PageTemplate(frames=[frame], onPage=partial(_footer, plain))
-    about = {"title": visible(title), "author": "", "subject": "", "creator": f"Stochsense {__version__}", "lang": "en"}
+    about = {"title": visible(document.title), "author": visible(document.author), "subject": ""}
+    about |= {"creator": f"Stochsense {__version__}", "lang": "en"}
     _Pages(contents, pagesize=A4, pageTemplates=[template], invariant=True, initialFontName=plain, **about).build(story)
     return contents.getvalue()
 

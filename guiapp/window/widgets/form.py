@@ -42,8 +42,9 @@ class RecordForm(QWidget):
         form.edited.connect(lambda record, step: document.change_settings(step, {"sampling": record}, merge=True))
         form.set_record(document.settings.sampling)  # in refresh
 
-    A value that the record refuses is explained under its field and never emitted. With `described`, each
-    description stands under its field; otherwise it is a tooltip. `editors` holds the widgets by field name.
+    A value that the record refuses is explained under its field, and applies once other fields suit it. With
+    `described`, each description stands under its field; otherwise it is a tooltip. `editors` holds the widgets by
+    field name.
     """
 
     edited = Signal(object, str)  # the new record, and a name for the undo step
@@ -55,7 +56,7 @@ class RecordForm(QWidget):
         self.banner = Banner()
         self._fields = kind.model_fields
         self._setters: dict[str, Callable[[Any], object]] = {}
-        self._refused = ""
+        self._refused: dict[str, Any] = {}  # what was typed but does not yet suit the other fields
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -68,11 +69,12 @@ class RecordForm(QWidget):
         """Show a record without emitting. What the user is typing in an unchanged field is left alone."""
         old, self.record = self.record, record
         for name, setter in self._setters.items():
-            if old is None or getattr(old, name) != getattr(record, name) or (name == self._refused and old != record):
+            if old is None or getattr(old, name) != getattr(record, name) or (name in self._refused and old != record):
                 with QSignalBlocker(self.editors[name]):
                     setter(getattr(record, name))
         if old != record:
-            self._refuse("", "")
+            self._refused = {}
+            self.banner.clear()
 
     def _make_editor(self, name: str) -> QWidget | None:
         (kind, optional), commit = _kind(self._fields[name]), partial(self._commit, name)
@@ -123,25 +125,27 @@ class RecordForm(QWidget):
     def _commit(self, name: str, value: Any) -> None:
         if self.record is None:
             return
-        title = title_of(name, self._fields[name])
+        typed = self._refused | {name: value}
         try:
-            record = self.record.model_validate(dict(self.record) | {name: value})
-        except ValidationError as error:
-            reason = explain(error).partition(", unable to parse")[0].rstrip(".")
-            reason = title + reason.removeprefix(name) if reason.startswith(f"{name} ") else reason
-            self._refuse(name, f"{reason}. The earlier value still applies.")
-            return
-        if self._refused not in ("", name):
-            self._setters[self._refused](getattr(record, self._refused))
-        self._refuse("", "")
+            record, self._refused = self.record.model_validate(dict(self.record) | typed), {}
+            self.banner.clear()
+        except ValidationError:
+            try:
+                record = self.record.model_validate(dict(self.record) | {name: value})
+            except ValidationError as error:
+                self._refused = typed
+                self._explain(name, error)
+                return
+            self._refused.pop(name, None)
         if record != self.record:
             self.record = record
-            self.edited.emit(record, f"Change {title}")
+            self.edited.emit(record, f"Change {title_of(name, self._fields[name])}")
 
-    def _refuse(self, name: str, message: str) -> None:
-        self._refused = name
-        if name:
-            self._form.takeRow(self.banner)
-            row, _ = cast(tuple[int, object], self._form.getWidgetPosition(self.editors[name]))
-            self._form.insertRow(row + 1, self.banner)
-        self.banner.error(message)
+    def _explain(self, name: str, error: ValidationError) -> None:
+        reason = explain(error).partition(", unable to parse")[0].rstrip(".")
+        if reason.startswith(f"{name} "):
+            reason = title_of(name, self._fields[name]) + reason.removeprefix(name)
+        self._form.takeRow(self.banner)
+        row, _ = cast(tuple[int, object], self._form.getWidgetPosition(self.editors[name]))
+        self._form.insertRow(row + 1, self.banner)
+        self.banner.error(f"{reason}. The earlier value still applies.")

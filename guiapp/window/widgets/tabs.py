@@ -10,3 +10,7 @@ class FlatTabs(QTabWidget):
         super().__init__(documentMode=True)
         self.tabBar().setAccessibleName("Views")
         self.tabBar().setExpanding(False)
+
+    def hasHeightForWidth(self) -> bool:
+        """Never, or a caption that wraps would make the page scroll until every plot had its preferred height."""
+        return False

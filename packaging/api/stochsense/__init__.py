@@ -33,7 +33,7 @@ from engine.simulators.external.execution import Execution
 from engine.simulators.external.reading import Reading
 from engine.simulators.external.trial import trying
 from engine.study import Questions, Settings, Study, WhatIf
-from guiapp.project import Project, load, save
+from guiapp.project import Cover, Project, load, save
 from guiapp.report import write_report
 from stochsense import distributions, estimators, examples, exploring, ground_motion, models, reporting
 
@@ -44,6 +44,7 @@ __all__ = [
     "Analysis",
     "Column",
     "Command",
+    "Cover",
     "Derived",
     "Diagnostic",
     "Estimate",
