@@ -1,4 +1,4 @@
-"""Writes the tutorials' files of runs into the current folder, from two small stochastic simulators."""
+"""Writes the tutorials' files of runs into the current folder, from three small stochastic simulators."""
 
 import csv
 from itertools import product
@@ -52,6 +52,25 @@ def write_pond(path, repetitions=4):
         csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(rows)
 
 
+def write_crack(path, runs=200):
+    """The cycles that a crack takes to reach its critical length, by Paris's law with an exponent of 3."""
+    rng = np.random.default_rng(1)
+    flaw, stress = rng.lognormal(np.log(0.5), 0.35, runs), rng.normal(120, 9, runs)
+    rate, toughness, temperature = (
+        rng.lognormal(np.log(5), 0.2, runs),
+        rng.normal(60, 5, runs),
+        rng.uniform(5, 35, runs),
+    )
+    intensity = 1.12 * stress * np.pi**0.5
+    life = 2 * ((flaw / 1000) ** -0.5 - intensity / toughness) / (rate * 1e-12 * intensity**3)
+    life *= rng.lognormal(0, 0.15, runs)
+    rows = enumerate(zip(flaw, stress, rate, toughness, temperature, life, strict=True), 1)
+    lines = ["run,flaw,stress,growth_rate,toughness,temperature,life", ",mm,MPa,,MPa√m,°C,cycles"]
+    lines += ["{},{:.3f},{:.1f},{:.2f},{:.1f},{:.1f},{:.0f}".format(number, *row) for number, row in rows]
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+
+
 if __name__ == "__main__":
+    write_crack(Path("crack.csv"))
     write_mast(Path("mast.dat"))
     write_pond(Path("pond.csv"))

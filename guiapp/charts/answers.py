@@ -14,7 +14,7 @@ from guiapp.charts.chart import Axis, Band, Bars, Chart, Histogram, Intervals, L
 from guiapp.charts.colours import Colour
 from guiapp.charts.intervals import Bar, interval_chart
 from guiapp.charts.ranking import only_some
-from guiapp.findings.order import meanings, sort_key
+from guiapp.findings.order import meanings, sort_key, stand_ins
 
 _SHARES = {"first_order": "Alone", "sobol_total": "In all", "shapley": "Fair share (Shapley)"}
 
@@ -121,7 +121,7 @@ def shares_chart(title: str, inputs: Sequence[InputResult], most: int, fixable: 
     caption = "Alone is the first-order effect." + " In all adds the input's interactions (Sobol's total)." * (
         len(keys) > 1
     )
-    names, caption = [each.name for each in shown], caption + only_some(len(shown), len(inputs))
+    names, caption = [each.name for each in shown], caption + stand_ins(inputs) + only_some(len(shown), len(inputs))
     return interval_chart(title, "Share of the variance", names, bars, caption, key=keys[0], width=0.9 * step)
 
 

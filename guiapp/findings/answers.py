@@ -197,7 +197,7 @@ def scenario_findings(scenario: ScenarioResult, output: OutputResult) -> list[Fi
         each.name for each in scenario.inputs if each.verdict == "influential" and each.rank_probabilities[0] > 0.05
     ]:
         texts.append(f"{listed(first, last='or')} then matters most.")
-    return [*map(Finding, texts), *_told(scenario.diagnostics, f"{scenario.name}: ")]
+    return [*map(Finding, texts), *_told(scenario.diagnostics, f"With {scenario.name}: ")]
 
 
 def decision_findings(decision: Decision) -> list[Finding]:

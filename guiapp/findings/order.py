@@ -77,3 +77,10 @@ def by_text(outputs: Sequence[OutputResult], texts: Callable[[OutputResult], Ite
 def meanings(*shown: Column | InputResult | OutputResult) -> str:
     """Give the user's descriptions of what a chart shows, to follow its caption."""
     return "".join(f" {each.name}: {each.description.rstrip('.')}." for each in shown if each.description)
+
+
+def stand_ins(inputs: Sequence[InputResult]) -> str:
+    """Explain, as the end of a caption, why a Sobol total lies clearly under its first-order effect, if one does."""
+    totals = ((each.measures.get("sobol_total"), each.measures["first_order"]) for each in inputs)
+    is_under = any(total and (total.high or 0) + 0.01 < (alone.low or 0) for total, alone in totals)
+    return " That is the smaller where inputs move together, and so stand in for each other." * is_under

@@ -1,6 +1,6 @@
 """The answers about one output in plain words, question by question: the opening of Results and of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.analysis import Analysis
@@ -11,7 +11,7 @@ from engine.runs.failures import FAILURE
 from engine.wording import counted, listed
 from guiapp.findings import answers
 from guiapp.findings.numbers import Share, percent
-from guiapp.findings.order import influential, leading
+from guiapp.findings.order import influential, leading, leading_names, stand_ins
 from guiapp.findings.sentences import Finding, headline, noise, subject
 from guiapp.findings.table import Cell, Table
 
@@ -79,10 +79,24 @@ def trust(analysis: Analysis, output: OutputResult) -> list[Finding]:
         verdict = f"It comes straight from {runs}, with no model, and nothing raised a warning."
     else:
         verdict = f"Yes, as far as the checks can tell. A model of the {runs} passed them all."
-    left_out = [f"Left out: {counted(len(each.runs), 'run')} ({each.reason})." for each in output.exclusions]
-    texts = [verdict, *left_out[:_MOST_REASONS], *answers.predicted(output.checks)]
+    texts = [verdict, *exclusions(output), *answers.predicted(output.checks)]
     texts.append("Ranges in brackets are 95% intervals.")
     return [*map(Finding, texts), *(Finding(text, warning=True) for text in warnings)]
+
+
+def exclusions(output: OutputResult) -> list[str]:
+    return [
+        f"Left out: {counted(len(each.runs), 'run')} ({each.reason})." for each in output.exclusions[:_MOST_REASONS]
+    ]
+
+
+def keep_or_fix_for_all(outputs: Sequence[OutputResult], most: int) -> Table:
+    """Tabulate what to do with each input, output by output."""
+    advice = [{each.name: _advice(output, each) for each in output.inputs} for output in outputs]
+    names = leading_names(outputs)
+    rows = [(name, *(own.get(name) for own in advice)) for name in names[:most]]
+    caption = f"Shown: {len(rows):,} of the {len(names):,} inputs." * (len(rows) < len(names))
+    return Table("Keep or fix", ("Input", *(f"For {output.name}" for output in outputs)), rows, caption)
 
 
 def keep_or_fix(output: OutputResult, most: int | None = None) -> Table:
@@ -95,6 +109,7 @@ def keep_or_fix(output: OutputResult, most: int | None = None) -> Table:
     rows = [(each.name, *(share(each, key) for key in keys), _advice(output, each)) for each in leading(output, most)]
     caption = "Alone: the share of the variation that the input explains by itself."
     caption += " In all: the share in which it has a part." * (len(keys) > 1)
+    caption += stand_ins(output.inputs)
     caption += f" Shown: {len(rows):,} of the {len(output.inputs):,} inputs." * (len(rows) < len(output.inputs))
     return Table("Keep or fix", ("Input", *(_SHARES[key] for key in keys), "Keep or fix"), rows, caption)
 

@@ -139,7 +139,7 @@ class TabbedPage(Page):
         for kind in self.deeper:
             self.more.addAction(kind.title, partial(self.show_tab, kind.title))
         if self.deeper:
-            (more := QPushButton("M&ore", flat=True)).setMenu(self.more)
+            (more := QPushButton("More", flat=True)).setMenu(self.more)
             self.bar.setCornerWidget(more)
         self.bar.currentChanged.connect(self.invalidate)
         self.column.setContentsMargins(0, 0, 0, 4)

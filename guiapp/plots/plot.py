@@ -191,6 +191,10 @@ class Plot(QWidget):
         self.setPalette(colours)
         self.canvas.show_charts(charts, getattr(figure, "columns", 1), isinstance(figure, Panels), palette)
 
+    def hasHeightForWidth(self) -> bool:
+        """Ask for no more height because the caption wraps, unless the plot grows."""
+        return self._view is self.canvas
+
     def sizeHint(self) -> QSize:
         return QSize(420, 260)
 

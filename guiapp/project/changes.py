@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from engine.analysis import Analysis
 from engine.result import how_estimated
+from engine.runs.table import Table
 from engine.study import Settings, Study
 from engine.wording import counted, listed
 
@@ -14,7 +17,7 @@ _PARTS = {"request": "other measures", "questions": "other questions", "sampling
 def changes(before: Study, after: Study) -> list[str]:
     """Say what the later study has in place of the earlier's, such as "the thesis model" and "seed 5"."""
     then, now, found = before.settings.in_force(), after.settings.in_force(), []
-    if after.table is not before.table:
+    if not _same_runs(before.table, after.table):
         found.append("edited runs" if after.table.runs == before.table.runs else counted(after.table.runs, "run"))
     found += _in_selection(then, now)
     old, new = then.distributions, now.distributions
@@ -30,6 +33,13 @@ def changes(before: Study, after: Study) -> list[str]:
     ignored = {"sampling"} if now.is_direct or then.is_direct else set()
     found += [text for key, text in parts.items() if key not in ignored and getattr(now, key) != getattr(then, key)]
     return found + [f"seed {now.seed}"] * (now.seed != then.seed)
+
+
+def _same_runs(first: Table, second: Table) -> bool:
+    pairs = zip(first.columns, second.columns, strict=True)
+    return (first.names, first.options) == (second.names, second.options) and all(
+        one.values is other.values or np.array_equal(one.values, other.values, equal_nan=True) for one, other in pairs
+    )
 
 
 def _in_selection(then: Settings, now: Settings) -> Iterator[str]:

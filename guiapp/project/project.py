@@ -1,5 +1,6 @@
 """What a project holds. It is immutable, so that undo is a matter of keeping the old one."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
@@ -80,5 +81,6 @@ class Project:
         """Add an analysis, named by default for its outputs and what changed. A name that is taken gets a number."""
         taken = {*reserved, *(entry.name for entry in self.entries)}
         name = name or name_for(analysis, [entry.analysis for entry in self.entries])
-        name = next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
+        stem = re.sub(r" \(\d+\)$", "", name)
+        name = next(each for each in chain([name], (f"{stem} ({n})" for n in count(2))) if each not in taken)
         return replace(self, entries=(*self.entries, Entry(name, analysis)))

@@ -1,6 +1,7 @@
 """Running the document's analysis."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from engine.analysis import Analysis, analysing
 from engine.estimates import DIRECT
 from engine.exploring.asking import asking, only_asks_more
 from engine.jobs import Job
-from engine.study import Study
+from engine.study import Settings, Study
 from engine.wording import counted
 from guiapp.window import dialogs
 from guiapp.window.document import Document
@@ -59,7 +60,8 @@ class Analyser(Worker):
                     shown if shown.study.settings.request == study.settings.request else None,
                 )
             elif study := self._affordable(study):
-                self._run(study, partial(analysing, study), None)
+                self._drop_unanswerable(study.settings)
+                self._run(study := replace(study, settings=self._document.settings), partial(analysing, study), None)
 
     def ask(self, step: str, questions: Mapping[str, Any]) -> None:
         """Change the questions and answer them, in place of any that are being answered. It may raise InputError."""
@@ -83,6 +85,13 @@ class Analyser(Worker):
         if choice == "Estimate Directly":
             document.change_settings("Estimate directly", {"model": DIRECT})
         return document.project.study if choice else None
+
+    def _drop_unanswerable(self, settings: Settings) -> None:
+        """Drop the scenarios and safe ranges that need a model or inputs that are gone. Their analysis keeps them."""
+        asked, sample = settings.questions, self._document.sample
+        kept = [each for each in asked.scenarios if not sample or set(each.distributions.names) <= set(sample.names)]
+        questions = {"scenarios": (), "safe": None} if settings.is_direct else {"scenarios": kept}
+        self._document.change_settings("Drop what cannot be answered", {"questions": questions})
 
     def continue_fit(self) -> None:
         """Run the shown analysis's chains for another round. The longer fit takes its place."""

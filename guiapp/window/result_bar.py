@@ -19,6 +19,7 @@ class ResultBar(QWidget):
         self._shell, self._of_results = shell, of_results
         document = shell.document
         self.analyses, self.outputs, self.banner = Chooser("Analysis"), Chooser("Showing"), Banner()
+        self.analyses.combo.setPlaceholderText("Of other outputs")
         self.analyses.chosen.connect(document.show_entry)
         self.outputs.chosen.connect(document.show_output)
         self._manage = QPushButton("Manage")
@@ -53,9 +54,7 @@ class ResultBar(QWidget):
         else:
             then, now = entry.analysis.study, document.project.study or entry.analysis.study
             changed = changes(Study(then.table, narrowed(then.settings, now.settings.selection.outputs)), now)
-            text = (
-                f"Out of date: since “{entry.name}” was made, the project has {listed(changed or ['other outputs'])}."
-            )
+            text = f"Out of date: since “{entry.name}” was made, the project has {listed(changed or ['been edited'])}."
             again = [] if shell.analyser.busy else [("Analyse Again", shell.analyser.analyse)]
             self.banner.warning(text, *again, ("Restore Its Settings", lambda: document.restore_settings(entry)))
         self.setVisible(has_others or len(names) > 1 or bool(self.banner.text()))

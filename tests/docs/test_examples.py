@@ -59,7 +59,7 @@ def test_the_examples_run(page, tmp_path):
             assert exit_code(arguments) == 0, f"line {block.lines_before}: stochsense {' '.join(arguments)}"
 
 
-@pytest.mark.parametrize("name", ["mast.dat", "pond.csv"])
+@pytest.mark.parametrize("name", ["crack.csv", "mast.dat", "pond.csv"])
 def test_the_example_files_are_what_their_script_writes(name):
     runpy.run_path(str(EXAMPLES / "make_runs.py"), run_name="__main__")
-    assert Path(name).read_text() == (EXAMPLES / name).read_text()
+    assert Path(name).read_text("utf-8") == (EXAMPLES / name).read_text("utf-8")

@@ -89,7 +89,7 @@ def test_no_output_replaces_an_input_or_a_project(folder, command, capsys):
 def test_an_analysis_is_added_to_a_project_that_exists(folder):
     assert main(["analyze", "runs.csv", *DIRECT, "--project", "study.stochsense"]) == 0
     project = load("study.stochsense")
-    assert [entry.name for entry in project.entries] == ["Analysis 1", "Analysis 2"]
+    assert [entry.name for entry in project.entries] == ["y", "y (2)"]
     assert project.table.sources[0].name == "runs.csv" and project.is_current(project.analysis)
 
 
@@ -131,7 +131,7 @@ def test_analyses_saved_at_once_are_all_kept(folder):
     bases = [load(path) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda base: update(base.with_analysis(base.analysis), base, path), bases))
-    assert [entry.name for entry in load(path).entries] == [f"Analysis {n}" for n in range(1, 6)]
+    assert [entry.name for entry in load(path).entries] == ["y", *(f"y ({n})" for n in range(2, 6))]
     assert len(json.loads(zipfile.ZipFile(path).read("project.json"))["tables"]) == 1
     assert sorted(each.name for each in folder.iterdir()) == ["runs.csv", "study.stochsense"]
 

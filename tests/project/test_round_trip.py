@@ -50,8 +50,8 @@ def test_a_reopened_fit_continues_as_one_never_saved(model, tmp_path):
 def test_an_outdated_analysis_keeps_its_own_runs_and_settings(tmp_path):
     project = reopened(project_of("direct").with_analysis(analysis("thesis")), tmp_path)
     assert [(entry.name, project.is_current(entry.analysis)) for entry in project.entries] == [
-        ("Analysis 1", True),
-        ("Analysis 2", False),
+        (ODD_OUTPUT, True),
+        (f"{ODD_OUTPUT}, with the thesis model", False),
     ]
     assert reopened(Project(), tmp_path).table is None
 

@@ -6,8 +6,11 @@ import numpy as np
 
 from engine.api import analyze
 from engine.estimates import Estimate, InputResult
+from engine.jobs import finish
 from engine.measures.verdicts import explain
 from engine.output import OutputResult
+from guiapp.project import Project
+from guiapp.report.content.outline import composing
 
 ODD_NAMES = ("<b>x</b>", "=1+1", "$a_b$", "σ [MPa]", "_a&b")
 ODD_OUTPUT = "</title><i>y</i>"
@@ -44,3 +47,7 @@ def made_output(*inputs, name="y", **fields):
     inputs = [each.changed({"rank_probabilities": each.rank_probabilities[:1] + rest}) for each in inputs]
     usual = {"model": "direct", "runs_used": 100, "runs_excluded": 0, "converged": True}
     return OutputResult(name=name, inputs=inputs, **usual | fields)
+
+
+def composed(made):
+    return finish(composing(Project().with_analysis(made)))

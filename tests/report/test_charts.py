@@ -56,7 +56,7 @@ def test_a_ranking_shows_unbounded_and_undefined_values_for_what_they_are():
     ]
     chart = ranking_chart(made_output(*inputs), threshold=0.01)
     assert chart.y.categories == ("all", "some", "shy", "none")
-    expected = ["unbounded, influential", "0.500, influential", "0.001, influential in combination"]
+    expected = ["unbounded, influential", "0.50, influential", "0.001, influential in combination"]
     assert layers(chart, c.Labels)[0].texts == [*expected, "undefined, unresolved"]
     (bars,), (arrow,), (rule,) = (layers(chart, kind) for kind in (c.Bars, c.Points, c.Rule))
     assert list(bars.positions) == [0, 1, 2]

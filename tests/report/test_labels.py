@@ -16,8 +16,8 @@ from engine.runs.reading import append_runs, table_from, write_csv
 from guiapp.cli import main
 from guiapp.project import save
 from guiapp.report import write_report
-from guiapp.report.content.outline import composing
 from tests.analysis.conftest import BRIEF, base_runs
+from tests.report.studies import composed
 
 LABELS = {"x1": {"name": "Peak load", "unit": "kN", "description": "At the tip"}, "y": {"name": "Drift", "unit": "mm"}}
 
@@ -31,7 +31,7 @@ def analysis():
 
 
 def test_labels_reach_every_chart_and_sentence(analysis, tmp_path):
-    figures = finish(composing(analysis)).figures
+    figures = composed(analysis).figures
     charts = [chart for figure in figures for chart in getattr(figure, "charts", [figure])]
     axes = {axis.label for chart in charts for axis in (chart.x, chart.y)}
     assert {"Peak load [kN]", "Drift [mm]", "Observed Drift [mm]"} <= axes and not {"Peak load", "Drift"} & axes

@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from html.parser import HTMLParser
 
+import docx
 import numpy as np
 import openpyxl
 import pytest
@@ -18,14 +19,14 @@ from guiapp.findings.sheets import save_tables
 from guiapp.findings.table import Table
 from guiapp.project import Project, save
 from guiapp.report import check_report_path, previewing, write_report, writing_report
-from guiapp.report.content.outline import composing
-from guiapp.report.document import Bullets, Code, Document, Heading
+from guiapp.report.document import Answer, Bullets, Code, Document, Heading
 from guiapp.report.formats import html, pdf
-from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, QUICK, analysis, runs
+from guiapp.report.formats.word import word_file
+from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, QUICK, analysis, composed, runs
 
 SECTIONS = [
-    *("Findings", "Answers", "Can it be trusted?", "How the leading inputs act", "The numbers in full"),
-    *("Data", "Input distributions", "Method", "How to repeat it"),
+    *("Answers", "The evidence", "The answers in detail", "The simulator and its runs", "How to repeat it"),
+    *("The method, chains and priors", "Signatures"),
 ]
 
 
@@ -45,11 +46,12 @@ class Page(HTMLParser):
 
 @cache
 def document(model):
-    return finish(composing(analysis(model)))
+    return composed(analysis(model))
 
 
 def prose(made):
     items = [item.text for block in made.blocks if isinstance(block, Bullets) for item in block.items]
+    items += [block.text for block in made.blocks if isinstance(block, Answer)]
     return " ".join([*items, *(block for block in made.blocks if isinstance(block, str))])
 
 
@@ -61,8 +63,9 @@ def pdf_text(contents):
 def test_a_report_opens_with_its_findings_and_the_ranking(model):
     blocks = document(model).blocks
     assert [block.text for block in blocks if isinstance(block, Heading) and not block.minor] == SECTIONS
-    assert next(item.text for item in blocks[1].items if not item.warning).startswith(ODD_NAMES[0])
-    assert blocks[2].y.categories[0] == ODD_NAMES[0]
+    assert next(b.text for b in blocks if isinstance(b, Answer) and "drives" in b.question).startswith(ODD_NAMES[0])
+    ranking, second, *_ = document(model).figures
+    assert ranking.y.categories[0] == ODD_NAMES[0] and second.title.startswith("Predicted") == (model != "direct")
     tables = {block.title for block in blocks if isinstance(block, Table)}
     assert ({"Priors", "Checks"} <= tables) == (model != "direct")
     assert ("Vehtari" in prose(document(model))) == (model != "direct")
@@ -99,7 +102,14 @@ def test_the_pdf_survives_any_text():
     awkward = "\U0010fffd\0 <font size=99> " + "w" * 4000
     table = Table("", ("a", "b"), [(awkward, 1.0)] * 8)
     blocks = [Heading(awkward), awkward, table, Code(awkward), document("direct").figures[0]]
-    text = pdf_text(finish(pdf.pages(Document(awkward[:99], "", blocks))))
+    made = Document(awkward[:99], "", "", "", blocks)
+    assert (
+        docx.Document(io.BytesIO(finish(word_file(made))))
+        .tables[0]
+        .cell(1, 0)
+        .text.endswith("<font size=99> " + "w" * 4000)
+    )
+    text = pdf_text(finish(pdf.pages(made)))
     assert text.count("[U+10FFFD][U+0000]") == 12
     assert text.count("<font size=99>") == 12
 
@@ -141,7 +151,7 @@ def test_a_table_too_long_for_a_sheet_continues_on_the_next(tmp_path, monkeypatc
 def test_many_outputs_get_an_overview_and_a_few_sections():
     data = runs(("a", "b"), "y")
     data |= {f"d[t={t}]": data["y"] + t * data["b"] for t in range(1, 6)} | {"z": data["y"] * data["a"]}
-    made = finish(composing(analyze(data, list(data)[2:], ["a", "b"], model="direct")))
+    made = composed(analyze(data, list(data)[2:], ["a", "b"], model="direct"))
     assert "goes into 4 of the 7 outputs: y, d[t=3], d[t=5] and z." in prose(made)
     assert [figure.title for figure in made.figures[:2]] == [
         "What shapes d over time",
@@ -154,7 +164,7 @@ def test_categories_and_exact_outputs_are_reported(model):
     data = runs(("a", "b"), "y")
     data["soil"] = np.where(data["b"] > 0.5, "clay", "sand")
     data |= {"state": np.array(["low", "mid", "top"])[np.digitize(data["y"], [1.5, 3])], "twice": 2 * data["a"]}
-    made = finish(composing(analyze(data, ["state", "twice"], ["a", "soil"], model=model, sampling=QUICK)))
+    made = composed(analyze(data, ["state", "twice"], ["a", "soil"], model=model, sampling=QUICK))
     assert "a fixes twice exactly." in prose(made)
     text = Page(finish(html.page(made)).decode()).texts
     assert {"unbounded, influential", "mid"} <= set(text["text"])
@@ -172,8 +182,8 @@ def test_a_cancelled_report_leaves_the_old_file(tmp_path):
 
 def test_the_type_follows_the_extension():
     assert [check_report_path(path) for path in ("-", "a.PDF")] == [".html", ".pdf"]
-    with pytest.raises(InputError, match=r"report\.docx.*\.html, \.pdf"):
-        check_report_path("report.docx")
+    with pytest.raises(InputError, match=r"report\.odt.*\.html, \.pdf"):
+        check_report_path("report.odt")
 
 
 def test_a_report_goes_to_standard_output_without_qt(tmp_path):

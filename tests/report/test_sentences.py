@@ -64,7 +64,7 @@ def test_warnings_come_first_and_every_input_is_accounted_for():
     findings = output_findings(made_output(*inputs, diagnostics=[warning("any", "Beware.")]), 0.02)
     assert [finding.warning for finding in findings] == [True] + [False] * (len(findings) - 1)
     for part in (
-        "0.500 (0.400 to 0.600) nats",
+        "0.50 (0.40 to 0.60) nats",
         "b also matters",
         "whether c matters",
         "d is negligible",

@@ -13,7 +13,7 @@ def tab(visit, settle):
     def show(step, title):
         page = visit(step)
         assert title in offered(page)
-        page.bar.setCurrentWidget(page.tabs[title])
+        page.show_tab(title)
         settle()
         return page.tabs[title]
 
@@ -45,7 +45,8 @@ def hold(shell, settle):
 
 
 def offered(page):
-    return [title for number, title in enumerate(page.tabs) if page.bar.isTabVisible(number)]
+    tabs = [title for number, title in enumerate(page.tabs) if page.bar.isTabVisible(number)]
+    return list(dict.fromkeys([*tabs, *(action.text() for action in page.more.actions() if action.isVisible())]))
 
 
 def charts(plot):

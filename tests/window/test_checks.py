@@ -11,6 +11,8 @@ from engine.exploring.robustness import judge_priors, judge_runs
 from engine.fitting.checks import HELD_OUT_CODES, disputed, judge_dispute, judge_held_out
 from engine.rechecks import Variant
 from guiapp.charts.chart import Line
+from guiapp.project import load, save
+from tests.report.studies import composed
 from tests.window import tabs
 from tests.window.conftest import QUICK
 from tests.window.tabs import charts, layers
@@ -49,16 +51,20 @@ def test_a_check_can_be_cancelled_and_run_again(hold, small, tab, settle):
     assert layers(shown.plot, Line)[0].x.tolist() == [30, 60, 120] and "60 runs" in shown.verdict.text()
 
 
-def test_a_check_belongs_to_the_analysis_that_it_was_asked_of(hold, small, shell, tab, settle):
+def test_a_check_belongs_to_the_analysis_that_it_was_asked_of(hold, small, shell, tab, settle, tmp_path):
     hold(small)
-    shown, first = tab("checks", "Other Priors"), shell.document.entry
+    shown = tab("checks", "Other Priors")
     shown.start.click()
-    shell.document.add_analysis(replace(small))
+    shell.document.add_analysis(replace(small, fits={**small.fits}))
     settle()
     assert shown.plot.figure is None
-    shell.document.show_entry(first)
+    shell.document.show_entry(shell.document.project.entries[0])
     settle()
     assert charts(shown.plot)[0].y.categories[:3] == ("As analysed", "Another seed", "Smaller effects")
+    save(shell.document.project, tmp_path / "checked.stochsense")
+    checked = load(tmp_path / "checked.stochsense").entries[0].analysis
+    assert checked.rechecks == shell.document.analysis.rechecks
+    assert shown.plot.figure.title in [figure.title for figure in composed(checked).figures]
 
 
 def test_a_check_that_cannot_run_says_why(hold, tab, settle):

@@ -67,7 +67,7 @@ def test_a_stale_result_is_marked_on_every_step_until_restored(with_analysis, vi
     for step in ("fit", "results", "explore", "checks", "report"):
         visit(step)
         banner = shell.frames[step].bar.banner
-        assert banner.isVisible() and "the seed changed" in banner.text()
+        assert banner.isVisible() and "has seed 1" in banner.text()
     banner.buttons[-1].click()
     assert shell.document.is_current and not banner.isVisible()
 
@@ -75,13 +75,13 @@ def test_a_stale_result_is_marked_on_every_step_until_restored(with_analysis, vi
 def test_analyses_are_renamed_and_deleted_undoably(with_analysis, answers):
     document, actions = with_analysis.document, with_analysis.menus.actions
     document.add_analysis(replace(document.analysis))
-    answers["text"].extend(["Analysis 1", "<b>fine</b>"])  # the first is taken, so it asks again
+    answers["text"].extend(["y", "<b>fine</b>"])  # the first is taken, so it asks again
     actions["Rename Analysis…"].trigger()
-    assert names(document) == ["Analysis 1", "<b>fine</b>"]
+    assert names(document) == ["y", "<b>fine</b>"]
     actions["Delete Analysis"].trigger()
     document.add_analysis(replace(document.analysis))
     document.history.setIndex(0)
-    assert names(document) == ["Analysis 1", "Analysis 2", "Analysis 3"]
+    assert names(document) == ["y", "y (2)", "y (3)"]
     assert document.modified
     document.show_entry(document.project.entries[0])
-    assert document.entry.name == "Analysis 1"
+    assert document.entry.name == "y"

@@ -8,6 +8,7 @@ from engine import analyze
 from guiapp.charts.chart import Bars, Line, Points
 from tests.window import tabs
 from tests.window.conftest import QUICK
+from tests.window.gestures import drag
 from tests.window.tabs import charts, layers, offered
 
 hold, pick, tab = tabs.hold, tabs.pick, tabs.tab
@@ -89,6 +90,21 @@ def test_clusters_and_groups_hold_every_run(hold, runs, tab, pick):
 def test_the_direct_route_has_separation_curves_and_one_check(hold, runs, visit, tab):
     hold(analyze(runs, "y", ["x", "kind"], model="direct"))
     page = visit("explore")
-    assert offered(page) == ["Separation Curves"] and "direct route" in page.banner.text()
+    assert offered(page) == ["The Runs", "Separation Curves"] and "direct route" in page.banner.text()
     assert charts(tab("explore", "Separation Curves").plot)[1].x.categories == ("<i>a", "b")
     assert offered(visit("checks")) == ["Fewer Runs"] and "direct route" in visit("fit").empty.text.text()
+
+
+def test_ranges_dragged_in_either_plot_pick_the_same_runs_everywhere(with_analysis, tab, settle):
+    shown, sample = tab("explore", "The Runs"), with_analysis.document.sample
+    drag(shown.plot, (0, 0.5), (0, -0.1))
+    settle()
+    assert shown.ranges["y"] == pytest.approx((sample.y.min() / 2 + sample.y.max() / 2, sample.y.max()), abs=0.3)
+    drag(shown.scatters, (0, 0), (2, 8))
+    settle()
+    (low, high), (least, most), x2 = shown.ranges["x2"], shown.ranges["y"], sample.x[:, 1]
+    assert (low, high, least, most) == pytest.approx((0, 2, 0, 8), abs=0.3)
+    picked = np.flatnonzero((low <= x2) & (x2 <= high) & (least <= sample.y) & (sample.y <= most))
+    assert shown.grid.runs.runs.tolist() == picked.tolist() and len(picked) > 10
+    assert charts(shown.scatters)[0].layers[1].y.tolist() == sample.y[picked].tolist()
+    assert np.isnan(charts(shown.plot)[0].layers[1].y).sum() == len(picked)

@@ -36,8 +36,9 @@ def test_chains_are_traced_live_and_can_be_paused_and_cancelled(with_runs, visit
 def test_the_diagnostics_are_those_of_the_result(with_analysis, tab):
     shown = rows(tab("fit", "Chains").table)
     for each in with_analysis.document.output.inputs[:2]:
-        ess, rhat, _ = shown[f"MI of {each.name}"]
-        assert (ess, rhat) == (round(each.measures["mi"].ess), pytest.approx(each.measures["mi"].rhat))
+        ess, rhat, _ = shown[each.name]
+        watched = [found for found in each.measures.values() if found.rhat]
+        assert (ess, rhat) == (round(min(e.ess for e in watched)), pytest.approx(max(e.rhat for e in watched)))
 
 
 def test_any_measure_or_the_parameters_can_be_traced(with_analysis, tab, pick):

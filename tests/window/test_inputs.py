@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from engine.inputs.declared import read_declared
-from engine.inputs.marginals import FAMILIES
+from engine.inputs.marginals import FAMILIES, Uniform
 from engine.runs.reading import table_from
 from guiapp.project import Project
 from tests.window.gestures import enter, pick, tick
@@ -34,30 +35,41 @@ def test_every_family_starts_near_the_runs(page, settle):
 
 
 def test_truncating_refusing_and_going_back(page, settle):
-    marginals = page.marginals
-    enter(marginals.editor.form.editors["maximum"], "10")
+    marginals, fields = page.marginals, page.marginals.editor.fields
+    enter(fields["maximum"], "10")
     settle()
     assert declared(page).marginals["wind"].maximum == 10
     curve = marginals.plot.figure.layers[-1]
     assert not curve.y[curve.x > 10.05].any() and np.trapezoid(curve.y, curve.x) == pytest.approx(1, abs=0.01)
-    enter(marginals.editor.form.editors["sd"], "-1")
-    assert "greater than 0" in marginals.editor.form.banner.text() and declared(page).marginals["wind"].sd > 0
+    enter(fields["sd"], "-1")
+    assert "greater than 0" in marginals.fault.text() and declared(page).marginals["wind"].sd > 0
     marginals.reset.click()
     settle()
-    assert not declared(page).names and marginals.editor.form.editors["maximum"].text() == ""
+    assert not declared(page).names and fields["maximum"].text() == "" == marginals.fault.text()
     marginals.list.setCurrentRow(1)
     pick(marginals.editor.family, "Log-normal")
-    assert "has values down to" in marginals.editor.banner.text() and not declared(page).names
-    assert marginals.editor.family.currentText() == "Normal"
+    assert "has values down to" in marginals.fault.text() and not declared(page).names
 
 
-def test_the_weights_of_categories(page, settle):
-    page.marginals.list.setCurrentRow(3)
-    page.marginals.editor.table.item(0, 1).setText("1.5")
-    settle()
+def test_what_is_typed_and_tabbed_through_stays(page, settle, qtbot):
+    def typed(field, *texts):
+        field.setFocus(Qt.FocusReason.TabFocusReason)
+        for text in texts:
+            qtbot.keyClicks(page.window().focusWidget(), text)
+            qtbot.keyClick(page.window().focusWidget(), Qt.Key.Key_Tab)
+            settle()
+
+    marginals = page.marginals
+    page.window().activateWindow()
+    marginals.list.setCurrentRow(2)
+    typed(marginals.editor.fields["low"], "0.1", "0.9")
+    assert declared(page).marginals["a&b"] == Uniform(low=0.1, high=0.9)
+    marginals.list.setCurrentRow(3)
+    typed(marginals.editor.fields["probabilities"], "3, 1")
     assert declared(page).marginals["steel"].probabilities == (0.75, 0.25)
-    page.marginals.editor.table.item(2, 0).setText("S460")
-    assert "No usable run has 'S460'" in page.marginals.editor.banner.text()
+    assert marginals.editor.fields["probabilities"].text() == "3, 1"
+    enter(marginals.editor.fields["names"], "S235, S460")
+    assert "No usable run has 'S460'" in marginals.fault.text()
 
 
 def test_declaring_both_laws_keeps_their_correlation(page, settle):

@@ -1,5 +1,6 @@
 """The plot widget."""
 
+import csv
 import threading
 from typing import get_args
 
@@ -161,3 +162,19 @@ def test_a_stream_of_changes_ends_on_the_latest_and_errors_take_the_figures_plac
     plot.compute(refuse)
     settle()
     assert plot.figure is None and plot.message.text() == "No."
+
+
+def test_an_axis_is_made_logarithmic_and_the_data_are_saved(plot, answers, settle, tmp_path):
+    draw(plot, bars(["=a", "b"], [1.0, 100.0]))
+    actions = {action.text().replace("&", ""): action for action in plot.actions()}
+    actions["Logarithmic Horizontal Axis"].trigger()
+    assert plot.figure.x.log and not actions["Logarithmic Vertical Axis"].isEnabled()
+    answers["file_to_save"].append(path := tmp_path / "data.csv")
+    actions["Save Data…"].trigger()
+    settle()
+    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert [(row["Y"], row["X"]) for row in rows] == [("'=a", "1.0"), ("b", "100.0")]
+
+
+def test_an_axis_does_not_mix_exponents_with_commas():
+    assert [text for _, text in Scale(7e6, 1.3e7).ticks(3)] == ["8e6", "1e7", "1.2e7"]

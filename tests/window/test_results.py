@@ -5,9 +5,15 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine import analyze
+from engine.runs.reading import table_from
+from engine.study import Settings
 from guiapp.charts.chart import Bars, Intervals, Line, Points
+from guiapp.project import Project
 from tests.designs.layouts import saltelli
 from tests.window import tabs
+from tests.window.conftest import PATIENCE_MS, QUICK
+from tests.window.gestures import drag
+from tests.window.gestures import pick as choose
 from tests.window.tabs import charts, layers, offered
 
 hold, pick, tab = tabs.hold, tabs.pick, tabs.tab
@@ -32,26 +38,88 @@ def test_every_tab_has_something_to_show(with_analysis, visit, tab):
         )
 
 
-def test_a_limit_is_typed_and_answered_from_the_same_fit(with_analysis, tab, pick, settle, qtbot):
-    answers, fits = tab("results", "Answers"), with_analysis.document.analysis.fits
-    qtbot.keyClicks(answers.limits, "z > 8\r")
-    assert "no column named 'z'" in answers.page.banner.text()
-    answers.limits.clear()
-    qtbot.keyClicks(answers.limits, "y > 8\r")
+def test_it_opens_on_the_answers(with_analysis, visit):
+    answers = (page := visit("results")).bar.currentWidget()
+    assert page.bar.isTabVisible(0) and not page.bar.isTabVisible(list(page.tabs).index("Posterior"))
+    text = answers.findings.toPlainText().partition("Notes")[0]
+    assert "What drives y?" in text and "Can this be trusted?" in text and "nats" not in text
+    assert answers.table.model().table.rows[0][::3] == ("x2", "Keep")
+
+
+def test_a_limit_is_typed_or_dragged_and_answered_from_the_same_fit(with_analysis, tab, pick, settle, qtbot):
+    document, limits = with_analysis.document, tab("results", "Limits")
+    fits = document.analysis.fits
+    qtbot.keyClicks(limits.limits, "z > 8\r")
+    assert "no column named 'z'" in limits.page.banner.text()
+    limits.limits.clear()
+    qtbot.keyClicks(limits.limits, "y > 8\r")
     settle()
-    assert with_analysis.document.analysis.fits is fits and len(with_analysis.document.project.entries) == 1
-    assert answers.findings.toPlainText().startswith("The chance that y > 8 is")
-    chooser = answers.choosers["&Question"]
-    for question in "What is the output?", "Is the model any good?", "What drives y > 8?", "A map of y > 8":
-        pick(answers, "&Question", question)
-        assert chooser.isVisible() and charts(answers.plot)[0].layers
+    assert limits.findings.toPlainText().startswith("The chance that y > 8 is")
+    for view in "What drives it", limits.choosers["Sho&w"].combo.itemText(2):
+        pick(limits, "Sho&w", view)
+        assert charts(limits.plot)[0].layers
+    drag(limits.distribution, (8, 0.05), (3.5, 0.05))
+    settle()
+    (limit,) = document.output.limits
+    assert float(limit.condition.removeprefix("y > ")) == pytest.approx(3.5, abs=0.2)
+    assert limit.chance.estimate == pytest.approx(0.5, abs=0.1)  # the function's median is 3.5
+    assert document.analysis.fits is fits and len(document.project.entries) == 1
+
+
+def test_a_narrower_input_takes_its_share_out_of_the_variance(hold, shell, tab, settle, qtbot):
+    a, b, noise = np.random.default_rng(0).standard_normal((3, 150))
+    hold(analyze({"a": a, "b": b, "y": 2 * a + b + noise / 10}, "y", questions={"limits": ["y > 2"]}, **QUICK))
+    shown, document = tab("results", "What If"), shell.document
+    with qtbot.waitSignal(shell.analyser.analysed, timeout=PATIENCE_MS):
+        shown.adjusters.rows["a"].spread.setValue(5)  # a quarter
+    settle()
+    (scenario,) = document.output.scenarios
+    assert scenario.statistics.sd.estimate == pytest.approx(np.std(a / 2 + b), rel=0.1)
+    assert scenario.limits[0].change.high < 0 and charts(shown.drivers)[0].y.categories == ("b", "a")
+    document.history.undo()
+    settle()
+    assert shown.adjusters.rows["a"].law is None
+    document.history.redo()
+    document.change_settings("", {"model": "direct"})
+    shell.analyser.analyse()
+    settle()
+    assert document.output.is_direct and document.project.entries[0].analysis.result.outputs[0].scenarios
+
+
+def test_each_output_keeps_its_own_result_and_limits(shell, settle):
+    a, b = np.random.default_rng(0).standard_normal((2, 60))
+    table, document = table_from({"a": a, "b": b, "u": a + b / 9, "v": a * b}, ["u", "v"]), shell.document
+    document.reset(Project(table, Settings(model="direct")))
+    for name in "uv":
+        choose(shell.header.outputs.combo, name)
+        assert document.output is None
+        shell.analyser.ask("", {"limits": [f"{name} > 1"]})
+        settle()
+    choose(shell.header.outputs.combo, "u")
+    assert [entry.name for entry in document.project.entries] == ["u", "v"]
+    assert document.output.name == "u" and document.is_current and document.settings.questions.limits == ("u > 1",)
+
+
+def test_many_fits_state_their_cost_first(shell, answers, settle):
+    a, b = np.random.default_rng(0).standard_normal((2, 40))
+    steps = {f"y[t={t}]": a + t * b for t in range(1, 14)}
+    shell.document.reset(Project(table_from({"a": a, "b": b} | steps, list(steps))))
+    settle()
+    answers["ask"].extend([None, "Estimate Directly"])
+    shell.analyser.analyse()
+    assert not shell.analyser.busy
+    shell.analyser.analyse()
+    settle()
+    assert shell.document.output.is_direct
 
 
 def test_interactions_can_be_asked_for_and_the_analyses_compared(with_analysis, tab, settle):
     tab("results", "Interactions and Groups").banner.buttons[0].click()
     settle()
     assert "x1 × x3" in charts(tab("results", "Interactions and Groups").plot)[0].y.categories
-    assert [bars.name for bars in layers(tab("results", "Compare").plot, Bars)] == ["Analysis 2", "Analysis 1"]
+    compared = tab("results", "Compare")
+    assert [bars.name for bars in layers(compared.plot, Bars)] == ["y, with interactions", "y"]
+    assert "this analysis has interactions." in compared.remark.text()
 
 
 def test_a_direct_time_series_with_odd_names(hold, visit, tab, shell, settle):
@@ -73,7 +141,8 @@ def test_the_tab_key_visits_controls_in_their_order_on_the_page(with_analysis, t
     ranking = tab("results", "Ranking")
     ranking.window().activateWindow()
     ranking.page.bar.tabBar().setFocus()
-    qtbot.keyClick(ranking.window().focusWidget(), Qt.Key.Key_Tab)
+    for _ in range(2):  # past More
+        qtbot.keyClick(ranking.window().focusWidget(), Qt.Key.Key_Tab)
     assert ranking.window().focusWidget() is ranking.choosers["&Measure"].combo
 
 

@@ -30,7 +30,7 @@ def go_through(shell, visit, settle, answers, tmp_path):
             page.exports[suffix].click()
             settle()
             assert path.name in page.banner.text()
-            start = {".pdf": b"%PDF", ".xlsx": b"PK"}.get(suffix)
+            start = {".pdf": b"%PDF", ".xlsx": b"PK", ".docx": b"PK"}.get(suffix)
             assert path.read_bytes().startswith(start) if start else ranked[0] in path.read_text("utf-8")
         return ranked
 

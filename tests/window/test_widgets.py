@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 
+from engine.inputs.marginals import Uniform
 from engine.measures.catalogue import MEASURES
 from engine.models.adaptive.priors import AdaptivePriors
 from engine.models.thesis.priors import ThesisPriors
@@ -52,7 +53,17 @@ def test_a_form_explains_a_refused_value(form, qtbot, text):
     qtbot.keyClick(form.editors["noise_scale"], Qt.Key.Key_Return)
     assert not form.heard and form.banner.text().startswith("Noise scale")
     enter(qtbot, form.editors["noise_shape"], "2")
-    assert not form.banner.text() and form.editors["noise_scale"].text() == "0.1"
+    assert form.heard == [ThesisPriors(noise_shape=2)] and form.editors["noise_scale"].text() == text
+    enter(qtbot, form.editors["noise_scale"], "3")
+    assert not form.banner.text() and form.heard[-1] == ThesisPriors(noise_shape=2, noise_scale=3)
+
+
+def test_fields_that_suit_only_each_other_apply_together(qtbot):
+    qtbot.addWidget(form := RecordForm(Uniform, ("low", "high")))
+    form.set_record(Uniform(low=0, high=1))
+    enter(qtbot, form.editors["low"], "20")
+    enter(qtbot, form.editors["high"], "30")
+    assert form.record == Uniform(low=20, high=30) and not form.banner.text()
 
 
 def test_a_table_is_copied_and_saved_with_every_digit_and_no_formula(qtbot, answers, settle, tmp_path):

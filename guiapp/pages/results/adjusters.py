@@ -42,9 +42,8 @@ class Adjuster:
 
     def _read_out(self) -> None:
         low, high = map(number, (self.law or self.base).quantile([0.05, 0.95]).tolist())
-        self.reading.setText(
-            f"9 in 10 from {low} to {high}" + f"; spread × {self.spread.value() / _STEPS:g}" * bool(self.law)
-        )
+        spread = self.spread.value() / _STEPS
+        self.reading.setText(f"9 in 10 from {low} to {high}" + f"; spread × {spread:g}" * (spread != 1))
 
 
 class Adjusters(QWidget):

@@ -38,4 +38,4 @@ class AnswersTab(ResultTab):
         self.table.set_table(table := keep_or_fix(output))
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._legend.setText(table.caption)
-        self.findings.answer(topics(self.analysis, output))
+        self.findings.answer(topics(self.analysis, output), output.notes)

@@ -1,13 +1,16 @@
 """Findings as a column of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
+from engine.wording import counted
 from guiapp.findings.sentences import Finding
 from guiapp.findings.summary import Topic
 from guiapp.window.theme import theme
+
+_MOST_NOTES = 12
 
 
 class Findings(QTextBrowser):
@@ -18,18 +21,15 @@ class Findings(QTextBrowser):
         self.setMinimumWidth(240)
         self.document().setDocumentMargin(12)
 
-    def tell(self, findings: Sequence[Finding], notes: Sequence[str] = (), headlines: int = 0) -> None:
+    def tell(self, findings: Sequence[Finding], headlines: int = 0) -> None:
         """Show findings. The first sentences may stand out as headlines, and the warnings follow them at once."""
         colours, told = theme.colours, [finding.text for finding in findings if not finding.warning]
         parts = [_paragraph(text, "font-size:large; font-weight:600") for text in told[:headlines]]
         parts += [_paragraph(f"⚠ {text}", f"color:{colours.warning}") for text, warning in findings if warning]
         parts += [_paragraph(text) for text in told[headlines:]]
-        if notes:
-            parts.append(_paragraph("Notes", f"color:{colours.muted}; font-weight:600; margin-top:16px"))
-            parts += [_paragraph(text, f"color:{colours.muted}") for text in notes]
         self.setHtml("".join(parts))
 
-    def answer(self, topics: Sequence[Topic]) -> None:
+    def answer(self, topics: Sequence[Topic], notes: Sequence[str]) -> None:
         """Show each question above its answer. The last is on trust, and comes first if it has warnings."""
         parts = []
         for question, findings in sorted(topics, key=lambda topic: topic is not topics[-1] or not _warns(topic)):
@@ -38,7 +38,14 @@ class Findings(QTextBrowser):
             parts += [
                 _paragraph(f"⚠ {text}", f"color:{theme.colours.warning}") for text, warning in findings if warning
             ]
-        self.setHtml("".join(parts))
+        self.setHtml("".join([*parts, *_notes(notes)]))
+
+
+def _notes(notes: Sequence[str]) -> Iterator[str]:
+    muted, more = f"color:{theme.colours.muted}", len(notes) - _MOST_NOTES
+    yield from [_paragraph("Notes", f"{muted}; font-weight:600; margin-top:16px")] * bool(notes)
+    yield from (_paragraph(text, muted) for text in notes[:_MOST_NOTES])
+    yield from [_paragraph(f"More > Tables has {counted(more, 'more note')}.", muted)] * (more > 0)
 
 
 def _warns(topic: Topic) -> bool:

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QSplitter
 
 from engine.measures.catalogue import MEASURES
-from engine.wording import counted
 from guiapp.charts.draws import draws_chart
 from guiapp.charts.ranking import ranking_chart
 from guiapp.findings.order import measure_keys
@@ -13,8 +12,6 @@ from guiapp.findings.sentences import output_findings
 from guiapp.pages.results.findings import Findings
 from guiapp.pages.tabs import ResultTab
 from guiapp.plots import Plot
-
-_MOST_NOTES = 12
 
 
 class SplitTab(ResultTab):
@@ -45,8 +42,4 @@ class RankingTab(SplitTab):
         if self.is_new(self._key, as_draws):
             build = partial(draws_chart, output, fit) if as_draws and fit else partial(ranking_chart, output)
             self.plot.compute(partial(build, self._key, threshold))
-            left_out = f"; {output.runs_excluded:,} left out" if output.runs_excluded else ""
-            notes = [f"From {counted(output.runs_used, 'run')}{left_out}.", *output.notes[:_MOST_NOTES]]
-            if (more := len(output.notes) - _MOST_NOTES) > 0:
-                notes.append(f"The table of warnings and notes has {counted(more, 'more note')}.")
-            self.findings.tell(output_findings(output, threshold), notes, headlines=1)
+            self.findings.tell(output_findings(output, threshold), headlines=1)

@@ -9,10 +9,10 @@ from engine.wording import listed
 from guiapp.charts.overview import joint_chart, outputs_chart, time_chart
 from guiapp.charts.ranking import measures_chart, rank_probability_chart, ranking_chart, sets_chart
 from guiapp.findings.answers import decision_findings, limit_findings
-from guiapp.findings.order import series, single_outputs
+from guiapp.findings.order import by_text, series, single_outputs
 from guiapp.findings.overview import result_findings
-from guiapp.findings.sentences import headline, output_findings
-from guiapp.findings.summary import Topic, keep_or_fix, topics
+from guiapp.findings.sentences import Finding, headline, output_findings
+from guiapp.findings.summary import Topic, exclusions, keep_or_fix, keep_or_fix_for_all, topics
 from guiapp.findings.table import Table
 from guiapp.findings.tables import classical_table, input_table, ranking_table
 from guiapp.project import Entry
@@ -40,9 +40,17 @@ def compared(entries: Sequence[Entry]) -> Iterator[Block]:
 
 def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
     result, threshold = analysis.result, analysis.study.settings.request.threshold
+    said: set[str] = set()  # the warnings so far
     if several := len(result.outputs) > 1:
-        yield Bullets(result_findings(result, threshold))
-        yield from _overview(result)
+        overall = result_findings(result, threshold)
+        said = {text for output in outputs for text in output.warnings if any(f.text.endswith(text) for f in overall)}
+        gaps = by_text(result.outputs, exclusions)
+        overall += [limit_findings(limit)[0] for output in outputs for limit in output.limits]
+        overall += [
+            Finding(text if len(names) == len(result.outputs) else f"For {listed(names, 3)}: {text}")
+            for text, names in list(gaps.items())[:MOST_DETAILED]
+        ]
+        yield from (Bullets(overall), keep_or_fix_for_all(outputs, _MOST_ADVISED), *_overview(result))
     if result.decision:
         yield Bullets(decision_findings(result.decision))
     if len(outputs) < len(result.outputs):
@@ -54,15 +62,15 @@ def opening(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Blo
     for output in result.outputs:
         if any(output is each for each in outputs):
             yield from subheading(output, result)
-            yield from _answered(topics(analysis, output))
+            yield from _answered(topics(analysis, output), said)
             yield keep_or_fix(output, bars_for(output) if several else _MOST_ADVISED)
             yield ranking_chart(output, threshold=threshold, most=bars_for(output))
         else:
             yield from (Bullets(limit_findings(limit)) for limit in output.limits)
 
 
-def _answered(found: Sequence[Topic]) -> Iterator[Block]:
-    if warnings := [finding for topic in found for finding in topic.findings if finding.warning]:
+def _answered(found: Sequence[Topic], said: set[str]) -> Iterator[Block]:
+    if warnings := [each for topic in found for each in topic.findings if each.warning and each.text not in said]:
         yield Bullets(warnings)
     yield from (Answer(topic.question, " ".join(f.text for f in topic.findings if not f.warning)) for topic in found)
 
@@ -74,12 +82,11 @@ def _overview(result: Result) -> Iterator[Block]:
     if len(singles := single_outputs(result)) > 1:
         yield outputs_chart(singles[:_MOST_OUTPUT_ROWS])
         yield from left_out(_MOST_OUTPUT_ROWS, len(singles), "outputs")
-    for joint in result.joint[:MOST_DETAILED]:
-        yield joint_chart(joint, MOST_BARS)
 
 
 def in_full(analysis: Analysis, outputs: Sequence[OutputResult]) -> Iterator[Block]:
     most, threshold = MOST_BARS if len(outputs) > 1 else MOST_ROWS, analysis.study.settings.request.threshold
+    yield from (joint_chart(joint, MOST_BARS) for joint in analysis.result.joint[:MOST_DETAILED])
     for output in outputs:
         yield Heading(f"The numbers for {output.name}", minor=True)
         yield Bullets([each for each in output_findings(output, threshold) if not each.warning][1:])

@@ -24,7 +24,7 @@ from guiapp.report.content.data import ON_INPUTS
 from guiapp.report.content.scope import MOST_ROWS, left_out
 from guiapp.report.document import Block, Bullets, Heading, bullets
 
-_MOST_COMPARED, _MOST_PANELS = 8, 4
+_MOST_COMPARED, _MOST_PANELS = 8, 6
 _DIRECT = (
     "No model was fitted, so there are no chains to converge and no predictions to check. An estimate under its noise "
     "floor is no more than shuffling the input would give."

@@ -16,7 +16,7 @@ from guiapp.report.figures.drawing import WIDTH
 from guiapp.report.figures.saving import pictures
 from guiapp.report.fonts import visible
 
-_WARNING = RGBColor(0x8A, 0x45, 0x00)
+_WARNING, _QUIET = RGBColor(0x8A, 0x45, 0x00), RGBColor(0x5A, 0x63, 0x70)
 
 
 def word_file(document: Document) -> Job[bytes]:
@@ -37,7 +37,8 @@ def _blank(document: Document) -> File:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
     about.title, about.author, about.comments = visible(document.title)[:255], visible(document.author)[:255], ""
-    file.styles["Normal"].font.size, file.styles["Caption"].font.bold = Pt(10), False
+    body, caption = file.styles["Normal"].font, file.styles["Caption"].font
+    body.name, body.size, caption.bold, caption.color.rgb = "Arial", Pt(9.5), False, _QUIET
     return file
 
 
@@ -73,8 +74,16 @@ def _led(file: File, lead: str, text: str, style: str | None = None) -> Paragrap
     return paragraph
 
 
+def _letters(heading: str, texts: list[str]) -> int:
+    """Give the width that a column needs, with its heading and any long text wrapped."""
+    return 3 + min(max([0, *map(len, heading.split()), *map(len, texts)]), 40)
+
+
 def _table(file: File, table: Table) -> None:
     grid, numeric = file.add_table(0, len(table.columns), "Light List Accent 1"), table.numeric()
+    needs = [_letters(heading, texts) for heading, *texts in zip(table.columns, *table.shown(), strict=True)]
+    for column, letters in zip(grid.columns, needs, strict=True):
+        column.width = Inches(WIDTH * letters / sum(needs))
     for texts in table.columns, *table.shown():
         for cell, text, is_number in zip(grid.add_row().cells, texts, numeric, strict=True):
             cell.paragraphs[0].add_run(visible(text)).font.size = Pt(8.5)
