@@ -34,8 +34,9 @@ def test_every_code_is_in_the_manual():
 def test_every_option_that_a_message_names_has_a_flag_and_a_place(capsys):
     named = (argument for call in CALLS for argument in call.args[1 if call.func.id == "InputError" else 2 :])
     options = {argument.value for argument in named if isinstance(argument, ast.Constant)}
-    with pytest.raises(SystemExit):
-        build_parser().parse_args(["analyze", "--help"])
+    for command in ("analyze", "run"):
+        with pytest.raises(SystemExit):
+            build_parser().parse_args([command, "--help"])
     usage = capsys.readouterr().out
     assert options <= PLACES.keys() and all(f"--{option.replace('_', '-')}" in usage for option in PLACES)
 
