@@ -1,21 +1,29 @@
 """Study → samples → chains → draws → measures → verdicts → answers, as a generator of progress."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
-from engine.diagnostics import warning
 from engine.errors import InputError
-from engine.estimates import Joint
+from engine.estimates import Estimate, Joint
+from engine.fitting.families import Member, families
 from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
-from engine.jobs import Job, Progress, as_part, single_threaded_algebra
+from engine.jobs import Job, Progress, cores, retold, single_threaded_algebra
 from engine.measures.catalogue import chosen
-from engine.output import OutputResult
 from engine.rechecks import Rechecks
 from engine.result import Result
 from engine.runs.sample import Sample
 from engine.runs.selection import select
+from engine.spreading.cluster import on_cluster
+from engine.spreading.nearby import sharing
 from engine.study import Study
+
+if TYPE_CHECKING:
+    from engine.per_output import Family, Finished
+
+_HELPER_BYTES = 600_000_000  # that one needs before it has any runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +54,18 @@ class Analysis:
         return self.result._repr_html_()
 
 
-def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True) -> Job[Analysis]:
+@dataclass(frozen=True, kw_only=True)
+class FirstLook(Progress):
+    """Progress that brings a provisional ranking, before any model is fitted: the first output's direct MI."""
+
+    sample: Sample
+    mi: tuple[Estimate, ...]
+
+
+def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True, cluster: str = "") -> Job[Analysis]:
     """Analyse a study, as a job that yields its progress.
+
+    Among that is a `FirstLook`, and each output as it is `Finished`.
 
     Parameters
     ----------
@@ -57,62 +75,77 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
         An analysis of the same study, whose chains are then run for longer.
     longer
         If false, the earlier draws are only measured again, as the study's request asks.
+    cluster
+        The address of a Dask scheduler, over whose nodes the outputs are spread.
 
     Returns
     -------
     Job[Analysis]
         A job, for `finish`, that ends in the analysis.
     """
+    from engine.compiling import compiling
+    from engine.per_output import Family
     from engine.questions.answering import Answering
-    from engine.questions.fitted import Fitted
 
-    settings = study.settings
+    settings, fits = study.settings, earlier.fits if earlier else {}
     chosen(settings.request.measures)
     yield Progress("Preparing the runs", 0.0)
-    samples, outputs, fits = select(study.table, settings.selection), [], {}
-    first = Problem(samples[0], settings)
-    answering = Answering(study, samples, first)
-
-    def analysing_one(problem: Problem) -> Job[OutputResult]:
-        name = problem.sample.output.name
-        output, fit = yield from analysing_output(problem, earlier.fits.get(name) if earlier else None, longer)
-        if fit:
-            fits[name] = fit
-        return (yield from answering.answering(output, problem.sample, Fitted(problem, fit) if fit else None))
-
+    samples = select(study.table, settings.selection)
+    answering = Answering(study, samples, first := Problem(samples[0], settings))
     with single_threaded_algebra():
-        for number, sample in enumerate(samples):
-            problem = Problem(sample, settings) if number else first
-            outputs.append((yield from as_part(analysing_one(problem), number, len(samples))))
-        joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding())
+        if not settings.is_direct and not earlier:
+            yield _first_look(first)
+        if settings.method.members and not cluster:
+            yield from compiling()
+        groups = [[Member(each)] for each in samples] if settings.is_direct else families(samples)
+        work = [Family(members, settings, answering, _of(members, fits), longer) for members in groups]
+        finished = yield from _gathering(_spreading(work, first, cluster), len(samples))
+        outputs = [finished[sample.output.name].output for sample in samples]
+        fits = {output.name: fit for output in outputs if (fit := finished[output.name].fit)}
+        joint, decision = (yield from _joint(samples, settings.seed)), (yield from answering.deciding(fits))
     result = Result(model=settings.model, seed=settings.seed, outputs=outputs, joint=joint, decision=decision)
     return Analysis(study, result, fits)
 
 
-def analysing_output(
-    problem: Problem, earlier: Fit | None = None, longer: bool = True
-) -> Job[tuple[OutputResult, Fit | None]]:
-    """Rank one output's inputs."""
-    sample, settings = problem.sample, problem.settings
-    if settings.is_direct or (sample.output.kind == "category" and len(set(sample.y.tolist())) > 2):
-        from engine.measures.direct.analysis import analyse_direct
+def _first_look(problem: Problem) -> FirstLook:
+    sample, mi = problem.sample, problem.direct_mi
+    clear = [j for j, each in enumerate(mi) if each.unbounded or (each.estimate or 0) > (each.noise_floor or 0)]
+    leading = sorted(clear, key=lambda j: (not mi[j].unbounded, -(mi[j].estimate or 0)))[:3]
+    text = f"{', then '.join(sample.names[j] for j in leading)}" if leading else "no input stands out"
+    return FirstLook(f"{sample.output.name}: at a first look, {text}", 0.0, sample=sample, mi=mi)
 
-        result = yield from analyse_direct(sample.representative, settings.request, settings.seed)
-        reasons = []
-        if not settings.is_direct:
-            text = "The output's classes have no order, so it was measured directly, with no model."
-            reasons.append(warning("measured_directly", text))
-        if settings.distributions.names:
-            text = "Direct estimates describe the inputs as they were run, not as they were declared."
-            reasons.append(warning("declarations_unused", text))
-        return result.model_copy(update={"diagnostics": (*result.diagnostics, *reasons)}), None
 
-    from engine.fitting.rounds import Rounds
-    from engine.fitting.summary import Summary
+def _of(members: Sequence[Member], fits: Mapping[str, Fit]) -> dict[str, Fit]:
+    return {name: fits[name] for each in members if (name := each.sample.output.name) in fits}
 
-    rounds = Rounds(problem, earlier, longer)
-    yield from rounds.run()
-    return (yield from Summary(rounds).run()), rounds.fit
+
+def _spreading(work: Sequence["Family"], first: Problem, cluster: str) -> Job[None]:
+    """Analyse the families on a cluster, or else here, with the helpers that pay for their start and fit in memory."""
+    module = type(work[0]).__module__
+    if cluster:
+        return on_cluster([family.analysing for family in work], cluster, module)
+    outputs = sum(len(family.members) for family in work)
+    if helpers := 0 if first.settings.is_direct else min(cores() - 1, len(work) - 1, (outputs - 1) // 2):
+        import psutil
+
+        helpers = min(helpers, psutil.virtual_memory().available // (_HELPER_BYTES + 100 * first.sample.x.nbytes))
+    tasks = [partial(family.analysing, None if helpers else first) for family in work]
+    return sharing(tasks, helpers, module)
+
+
+def _gathering(job: Job[None], count: int) -> Job[dict[str, "Finished"]]:
+    """Collect the outputs by name, and count the progress over all of them."""
+    from engine.per_output import Finished
+
+    finished: dict[str, Finished] = {}
+
+    def overall(progress: Progress) -> Progress:
+        if isinstance(progress, Finished):
+            finished[progress.output.name] = progress
+        return replace(progress, fraction=min((len(finished) + (progress.fraction or 0)) / count, 1.0))
+
+    yield from retold(job, overall)
+    return finished
 
 
 def _joint(samples: Sequence[Sample], seed: int) -> Job[list[Joint]]:

@@ -27,6 +27,7 @@ def analyze(
     *,
     measures: str | Sequence[str] = (),
     distributions: Declared | str | Path | None = None,
+    cluster: str = "",
     progress: Callable[[Progress], None] | None = None,
     **settings: Any,
 ) -> Analysis:
@@ -42,8 +43,10 @@ def analyze(
         Keys of `MEASURES`, added to the default ones.
     distributions
         The inputs' distributions, or the path of a TOML file of them. The rest are recognised from the runs.
+    cluster
+        The address of a Dask scheduler, over whose nodes the outputs are spread. The numbers are the same.
     progress
-        Called with each `Progress`.
+        Called with each `Progress`. One that is `Finished` brings an output's result.
     **settings
         Fields of `Settings`, such as ``model="direct"``, ``seed=1`` or ``questions={"limits": ["y > 3"]}``.
 
@@ -63,7 +66,8 @@ def analyze(
     selection = {name: _names(value) for name, value in (("outputs", output), ("inputs", inputs)) if value}
     request = {"measures": _names(measures)} if measures else {}
     changes = {"selection": selection, "request": request, "distributions": _declared(distributions or Declared())}
-    return finish(analysing(settled(Study(table, Settings().changed(settings).changed(changes)))), progress)
+    study = settled(Study(table, Settings().changed(settings).changed(changes)))
+    return finish(analysing(study, cluster=cluster), progress)
 
 
 def ask(

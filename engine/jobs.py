@@ -7,7 +7,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
@@ -100,16 +100,24 @@ def read_ahead(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 
 def interleave(tasks: Sequence[Iterator[None]], seconds: float = 0.05) -> Iterator[None]:
-    """Run generators on every core in turns of about `seconds`, yielding whenever all of them stand still."""
+    """Run generators on every core in turns of about `seconds`, yielding as turns end.
 
-    def turn(task: Iterator[None]) -> bool:
+    No core waits for another, so some tasks are still in their turn at a yield. Each then stops until the next.
+    """
+
+    def turn(task: Iterator[None]) -> Iterator[None] | None:
         due = time.monotonic() + seconds
-        return any(time.monotonic() > due for _ in task)
+        return task if any(time.monotonic() > due for _ in task) else None
 
-    with ThreadPoolExecutor(cores()) as pool:
-        while tasks:
-            tasks = [task for task, unfinished in zip(tasks, list(pool.map(turn, tasks)), strict=True) if unfinished]
+    pool = ThreadPoolExecutor(cores())
+    try:
+        turns = {pool.submit(turn, task) for task in tasks}
+        while turns:
+            ended, turns = wait(turns, return_when=FIRST_COMPLETED)
+            turns |= {pool.submit(turn, task) for each in ended if (task := each.result())}
             yield
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def single_threaded_algebra() -> AbstractContextManager[object]:

@@ -72,7 +72,7 @@ def asking(study: Study, analysis: Analysis) -> Job[Analysis]:
             if answering.concerns(output):
                 job = answering.answering(output, sample, fit_of(output.name))
                 outputs[number] = yield from as_part(job, number, len(outputs))
-        decision = yield from answering.deciding()
+        decision = yield from answering.deciding(analysis.fits)
     result = analysis.result.model_copy(update={"outputs": tuple(outputs), "decision": decision})
     handing_on(analysis, answered := replace(analysis, study=study, result=result))
     return answered

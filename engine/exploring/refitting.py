@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis import analysing_output
 from engine.arrays import Array
 from engine.fitting.problem import Problem
 from engine.jobs import Job, as_part, single_threaded_algebra
+from engine.per_output import analysing_output
 from engine.rechecks import Variant
 from engine.runs.sample import Sample
 from engine.study import Settings

@@ -39,6 +39,10 @@ class Chain:
 
     def advance(self, sampler: Sampler, runs: int, sweeps: int, tuning: bool) -> Iterator[None]:
         """Make one step."""
+        yield from self._sweep(sampler, runs, sweeps, tuning)
+        self.traces.append(self._trace(sampler))
+
+    def _sweep(self, sampler: Sampler, runs: int, sweeps: int, tuning: bool) -> Iterator[None]:
         if isinstance(sampler, MarkovSampler):
             if not self.state:
                 self.state = sampler.start(self.rng)
@@ -47,7 +51,9 @@ class Chain:
             for done in range(0, sweeps, piece):
                 self.state = sampler.advance(self.state, self.rng, min(piece, sweeps - done), tuning)
                 yield
-        self.traces.append(sampler.trace(self.state) if isinstance(sampler, MarkovSampler) else {})
+
+    def _trace(self, sampler: Sampler) -> dict[str, float]:
+        return sampler.trace(self.state) if isinstance(sampler, MarkovSampler) else {}
 
     def draw(self, sampler: Sampler) -> Arrays:
         if isinstance(sampler, MarkovSampler):
@@ -72,9 +78,12 @@ class Chain:
         self, sampler: Sampler, runs: int, sweeps: int, steps: int, measure: Callable[[Arrays, int], Arrays]
     ) -> Iterator[None]:
         for _ in range(steps):
-            yield from self.advance(sampler, runs, sweeps, tuning=False)
-            self.draws.append(self.draw(sampler))
-            self.measure_draws.append(measure(self.draws[-1], len(self.measure_draws)))
+            yield from self._sweep(sampler, runs, sweeps, tuning=False)
+            trace, draw = self._trace(sampler), self.draw(sampler)
+            measured = measure(draw, len(self.measure_draws))
+            self.traces.append(trace)  # together, since another thread may be reading the history
+            self.measure_draws.append(measured)
+            self.draws.append(draw)
             yield
 
     def copy(self) -> "Chain":

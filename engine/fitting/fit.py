@@ -1,7 +1,8 @@
 """What a fit leaves behind: enough to show it, to explore it and to continue it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,12 @@ from engine.fitting.chain import Chain
 from engine.jobs import Progress
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
+from engine.models.catalogue import MODELS
 from engine.models.model import Model, Reader
 from engine.models.sampler import Clustering
 from engine.models.stack.parts import by_member, members_in
+
+DRAWS = 64  # per chain and round
 
 
 def stack(rows: Sequence[Sequence[Arrays]]) -> Arrays:
@@ -31,6 +35,15 @@ class Fit:
     dominant: tuple[int, ...] = ()  # the inputs that the warm-up found to tell nearly everything
     restarts: int = 0  # how often the warm-up moved a lagging chain
     clusterings: tuple[Clustering, ...] = ()  # of each chain's last state, if the model has clusters
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the model by its name, and the reader not at all."""
+        return _of_model, (self.model.name, *(getattr(self, each.name) for each in fields(self)[1:]))
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether it only followed a similar output's fit, for less than a round."""
+        return self.rounds > 0 and len(self.chains[0].measure_draws) < DRAWS
 
     @lazy
     def law(self) -> Reader:
@@ -65,6 +78,10 @@ class Fit:
         return History([[*chain.traces] for chain in self.chains], [[*chain.measure_draws] for chain in self.chains])
 
 
+def _of_model(name: str, *parts: Any) -> Fit:
+    return Fit(MODELS[name], *parts)
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """The chains' steps at one moment. It is safe to read while the chains go on."""
@@ -75,7 +92,7 @@ class History:
     @property
     def warm_up(self) -> int:
         """The number of steps that have no measures."""
-        return len(self._traces[0]) - len(self._measured[0])
+        return max(len(self._traces[0]) - len(self._measured[0]), 0)
 
     def parameters(self) -> dict[str, list[Array]]:
         """By name, each chain's value at every step."""

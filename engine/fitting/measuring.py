@@ -1,6 +1,7 @@
 """Measures the draws of a fit under a problem's input distribution."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from engine.arrays import Arrays
@@ -13,6 +14,8 @@ from engine.measures.posterior.integration import Integrator
 from engine.measures.posterior.resolution import is_quiet
 from engine.models.law import Law
 
+_BRIEF_THRIFT = 4
+
 
 class Measuring:
     """A draw is known by its key: its chain's number, and its step after the warm-up."""
@@ -22,7 +25,13 @@ class Measuring:
 
     @lazy
     def integrator(self) -> Integrator:
-        return self.problem.integrator(self.fit.order, self.fit.dominant)
+        integrator = self.problem.integrator(self.fit.order, self.fit.dominant)
+        return replace(integrator, thrift=_BRIEF_THRIFT) if self.is_brief else integrator
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the fit has so few draws that finer integration would be wasted on them."""
+        return False
 
     def progress(self, stage: str, fraction: float) -> Progress:
         name, inputs = self.problem.sample.output.name, self.problem.sample.names
@@ -54,7 +63,7 @@ class Measuring:
             return Check(kinds[number, own], coarse, fine), curves
 
         found = []
-        for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), count)):
+        for each in in_parallel(measure, chosen_for_checks(kinds.ravel(), 0 if self.is_brief else count)):
             found.append(each)
             yield self.progress("refining the measures", 1.0)
         return found

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine.arrays import Array
+from engine.estimates import Estimate
 from engine.inputs.distribution import InputDistribution, input_distribution
 from engine.measures.catalogue import Measure, chosen
 from engine.measures.grounds import Grounds
@@ -35,6 +36,18 @@ class Problem:
         build = self.settings.method.sampler
         assert build
         return build(self.sample, self.settings.priors, self.inputs)
+
+    @cached_property
+    def direct_mi(self) -> tuple[Estimate, ...]:
+        """A quick estimate that needs no model."""
+        from engine.measures.direct.first_order import quick_mi
+
+        return quick_mi(self.sample.representative, self.settings.seed)
+
+    def beside(self, sample: Sample) -> "Problem":
+        """Make the problem of another output. At the same runs, it has the same input distribution."""
+        is_shared = sample.design is self.sample.design and not self.settings.is_direct
+        return Problem(sample, self.settings, self.inputs if is_shared else None)
 
     def under(self, inputs: InputDistribution) -> "Problem":
         """Make the problem of the default measures under another input distribution."""

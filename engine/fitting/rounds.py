@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
 from engine.fitting.convergence import Convergence, diagnose, preparing, unsettled
-from engine.fitting.fit import Fit
+from engine.fitting.fit import DRAWS, Fit
 from engine.fitting.measuring import Measuring
 from engine.fitting.problem import Problem
 from engine.fitting.residuals import hints_from
@@ -24,7 +24,6 @@ from engine.models.law import Law
 from engine.models.sampler import Clustering, MarkovSampler
 from engine.models.stack.sampler import Stack
 
-DRAWS = 64  # per chain and round
 _WARM_UP_STEPS, _MOST_STAGES = 12, 6  # in each stage of the warm-up
 _SERIES_ROUNDS = 2  # a time series has many steps to get through
 _MOST_WORK = 12e6  # runs × sweeps of one chain in one round; a longer round waits for the user to ask
@@ -110,6 +109,9 @@ class Rounds(Measuring):
             yield from self._follow("warming up", work, 0, DRAWS)
         if isinstance(self._sampler, MarkovSampler):
             yield from self._warm_up(self._sampler)
+        self._order_inputs()
+
+    def _order_inputs(self) -> None:
         integrator = self.problem.plain_integrator([MEASURES["mi"], MEASURES[OVERALL]], self.fit.order)
         measured = [integrator.coarse(law, [0]) for law in self._present_laws()]
         mi, overall = (np.mean([found[key] for found in measured], axis=0) for key in ("mi", OVERALL))

@@ -14,7 +14,6 @@ from engine.fitting.residuals import structure_left
 from engine.fitting.rounds import Rounds
 from engine.jobs import Job, Progress, in_parallel
 from engine.lazy import lazy
-from engine.measures.direct.first_order import quick_mi
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.structure import Structure
 from engine.measures.verdicts import SURE, Evidence, rank_probabilities, surely
@@ -31,7 +30,7 @@ _UNBOUNDED = Estimate(estimate=None, unbounded=True)
 def estimate(draws: Array, **diagnostics: float) -> Estimate:
     if not np.isfinite(draws).all():
         return Estimate(estimate=None)
-    low, median, high = np.quantile(draws, [0.025, 0.5, 0.975])
+    low, median, high = np.quantile(draws, [0.025, 0.5, 0.975], method="weibull")  # few draws then cover as many do
     known = {name: float(value) for name, value in diagnostics.items() if np.isfinite(value)}
     mean = draws.mean()  # it can lie beyond an end when nearly every draw is exactly zero
     return Estimate(estimate=mean, low=min(low, mean), high=max(high, mean), median=median, **known)
@@ -89,9 +88,8 @@ class Summary:
     def _checks(self) -> Checks:
         runs, draws = checks.some_runs(self._sample, self._rng), self._fit.spaced_draws(_CHECKED_DRAWS)
         exact = in_parallel(lambda draw: self._problem.sampler.held_out(draw, runs), draws)
-        direct = quick_mi(self._sample.representative, self._settings.seed)
         predictions = checks.predict_unseen(self._laws, list(exact), self._sample, runs)
-        return checks.summarise(predictions, self._sample, runs, direct, self._rng)
+        return checks.summarise(predictions, self._sample, runs, self._problem.direct_mi, self._rng)
 
     def _measures(self, j: int, fixes_output: bool) -> dict[str, Estimate]:
         matters = np.median(self._fit.posterior[OVERALL][..., j]) > self._problem.grounds.threshold

@@ -1,14 +1,16 @@
 """What a model must provide to be fitted. Stopping, measures and checks are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic
 from engine.models.law import Law
+
+Starter: TypeAlias = Callable[[Arrays, np.random.Generator], Arrays]
 
 
 class Clustering(NamedTuple):
@@ -76,6 +78,13 @@ class MarkovSampler(Sampler, ABC):
     def start_from(self, tried: Sequence[Arrays], rng: np.random.Generator) -> Arrays:
         """Find a first state, given any that chains reached `without` some of the runs."""
         return self.start(rng)
+
+    def following(self, guide: Self, state: Arrays) -> Starter:
+        """Give what turns states that a `guide` reached for a similar output, such as this one, into first states.
+
+        Those need no warm-up. Raise ValueError if the model has no such way, or such states are of no use.
+        """
+        raise ValueError
 
     @abstractmethod
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:

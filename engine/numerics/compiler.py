@@ -85,7 +85,10 @@ class _ForgivingCache(caching.FunctionCache):
             return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):
+        """Two processes that saved at once could give two signatures one file."""
+        from filelock import FileLock
+
+        with suppress(Exception), FileLock(cache_folder() / "saving.lock", timeout=10):
             super().save_overload(sig, data)
 
 

@@ -1,6 +1,6 @@
 """Puts a study's questions to each output's fit, or to its runs."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from engine.answers import Decision, LimitResult
@@ -8,7 +8,10 @@ from engine.arrays import Arrays
 from engine.diagnostics import warning
 from engine.errors import InputError
 from engine.estimates import InputResult
+from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
+from engine.inputs.joint import InputDistribution
+from engine.inputs.observed import Observed
 from engine.jobs import Job
 from engine.measures.catalogue import MEASURES
 from engine.output import OutputResult
@@ -30,7 +33,7 @@ from engine.runs.selection import arrange
 from engine.study import Study
 
 T = TypeVar("T")
-_MOST_SHARED = 40  # inputs; with more, Shapley effects take too long to give unasked
+_MOST_SHARED, _MOST_OBSERVED = 40, 8  # inputs; with more, Shapley effects take too long to give unasked
 
 
 class Answering:
@@ -39,7 +42,6 @@ class Answering:
     def __init__(self, study: Study, samples: Sequence[Sample], problem: Problem) -> None:
         """The scenarios are tried on the inputs of `problem`, which may be any output's."""
         self._settings, self._questions = study.settings, (questions := study.settings.questions)
-        self._options: dict[str, Fitted] = {}
         table = arrange(study.table, study.settings.selection) if questions.limits or questions.options else study.table
         self._events = [event_of(condition, table, samples) for condition in dict.fromkeys(questions.limits)]
         self._choice = Choice.of(study.settings, table, samples) if questions.options else None
@@ -48,26 +50,19 @@ class Answering:
         for scenario in questions.scenarios:
             inputs_under(scenario, problem)
 
-    @property
-    def _deciders(self) -> list[str]:
-        """The outputs whose fits the decision needs."""
-        return [sample.output.name for sample in self._choice.samples] if self._choice else []
-
     def concerns(self, output: OutputResult) -> bool:
-        """Tell whether a finished output's answers would change, or the decision needs its fit."""
-        is_asked = (
-            output.name in (*self._deciders, *(each.output for each in self._events)) or self._questions.scenarios
-        )
+        """Tell whether a finished output's answers would change."""
+        is_asked = output.name in (each.output for each in self._events) or self._questions.scenarios
         return bool(is_asked or output.limits or output.scenarios or not output.statistics)
 
-    def deciding(self) -> Job[Decision | None]:
-        if self._choice and self._settings.is_direct:
-            return direct.decided(self._choice, self._settings.seed)
-        return (yield from deciding(self._choice, self._options)) if self._choice else None
+    def deciding(self, fits: Mapping[str, Fit]) -> Job[Decision | None]:
+        if not self._choice or self._settings.is_direct:
+            return direct.decided(self._choice, self._settings.seed) if self._choice else None
+        samples = {sample.output.name: sample for sample in self._choice.samples}
+        options = {name: Fitted(Problem(sample, self._settings), fits[name]) for name, sample in samples.items()}
+        return (yield from deciding(self._choice, options))
 
     def answering(self, output: OutputResult, sample: Sample, fitted: Fitted | None) -> Job[OutputResult]:
-        if fitted and output.name in self._deciders:
-            self._options[output.name] = fitted
         return self._from_fit(output, fitted) if fitted else self._from_runs(output, sample)
 
     def _from_runs(self, output: OutputResult, sample: Sample) -> Job[OutputResult]:
@@ -108,7 +103,7 @@ class Answering:
     def _always(self, output: OutputResult, case: Case) -> Job[OutputResult]:
         found = yield from describing(case, axis := OutputAxis.of(case.fitted.sample.y))
         shares = {"sobol_total": found["sobol_total"]}
-        if (case.inputs.blocks and len(output.inputs) <= _MOST_SHARED) or "shapley" in self._settings.request.measures:
+        if _shared_unasked(case.inputs) or "shapley" in self._settings.request.measures:
             shares["shapley"] = yield from sharing(case)
         dependent = set().union(*case.inputs.blocks)
         answers = {
@@ -118,6 +113,12 @@ class Answering:
             "distribution": distribution_of(found["cumulative"], axis, case.fitted.sample),
         }
         return output.model_copy(update=answers)
+
+
+def _shared_unasked(inputs: InputDistribution) -> bool:
+    """Tell whether to give Shapley effects. Each subset of a block that follows the runs needs a law of its own."""
+    observed = [len(each.members) for each in inputs.couplings if isinstance(each, Observed)]
+    return bool(inputs.blocks) and len(inputs.names) <= _MOST_SHARED and max(observed, default=0) <= _MOST_OBSERVED
 
 
 def _kept(fitted: Fitted, key: Hashable, job: Job[T]) -> Job[T]:

@@ -16,7 +16,7 @@ from engine.measures.posterior.moments import Scale, moments
 from engine.measures.posterior.nodes import widened
 from engine.models.law import Mixture
 from engine.questions.clouds import Aim, Cloud
-from engine.questions.fitted import DRAWS, Fitted
+from engine.questions.fitted import Fitted
 
 _CHECKS = 8
 _MOST_KEPT = 2**18  # values of a cloud that is kept for the next question
@@ -108,13 +108,15 @@ def integrating(
 
     Answers that are `signed` are corrected by a shift, and the others by a ratio.
     """
-    kinds, cloud = np.array([belief.kind for belief in case.fitted.beliefs]), case.cloud(sizes[0], aim)
-    checked, rng = chosen_for_checks(kinds, _CHECKS), case.fitted.stream()
+    is_brief, cloud, rng = case.fitted.fit.is_brief, case.cloud(sizes[0], aim), case.fitted.stream()
+    step = 1 + is_brief  # a brief fit's beliefs come in pairs, of one draw each
+    kinds = np.array([belief.kind for belief in case.fitted.beliefs[::step]])
+    checked = chosen_for_checks(kinds, 0 if is_brief else _CHECKS)
 
     def answer(task: int) -> Arrays:
         if task < len(checked):
-            return question(Integrand(case, checked[task], case.cloud(sizes[1], aim, 1 + task), True))
-        return question(Integrand(case, task - len(checked), cloud, False))
+            return question(Integrand(case, step * checked[task], case.cloud(sizes[1], aim, 1 + task), True))
+        return question(Integrand(case, step * (task - len(checked)), cloud, False))
 
     def correct(key: str, draws: Array, coarse: Arrays, fine: Arrays) -> Array:
         if key in signed:
@@ -122,9 +124,10 @@ def integrating(
         return rescaled(draws, coarse[key], fine[key], 0.0, rng)
 
     found: list[Arrays] = []
-    for each in in_parallel(answer, range(len(checked) + DRAWS)):
+    for each in in_parallel(answer, range(len(checked) + len(kinds))):
         found.append(each)
         yield Progress(f"{case.fitted.sample.output.name}: {stage}", 1.0)
     fine, coarse = found[: len(checked)], found[len(checked) :]
     checks = [Check(kinds[number], coarse[number], each) for number, each in zip(checked, fine, strict=True)]
-    return by_kind(correct, {key: np.array([each[key] for each in coarse]) for key in coarse[0]}, kinds, checks)
+    corrected = by_kind(correct, {key: np.array([each[key] for each in coarse]) for key in coarse[0]}, kinds, checks)
+    return {key: draws.repeat(step, axis=0) for key, draws in corrected.items()}

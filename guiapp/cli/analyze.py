@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError
 from engine.files import PROJECT_SUFFIX, read_toml
+from engine.jobs import Progress, retold
 from engine.wording import aligned, printable
 from guiapp.cli import questions, reading
-from guiapp.cli.console import follow, write
+from guiapp.cli.console import News, follow, write
 from guiapp.cli.destinations import Read, Updated, Written, is_same
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def register(commands: argparse._SubParsersAction) -> None:
     method.add_argument("--interactions", action="store_true", default=None, help="of each pair of leading inputs")
     method.add_argument("--threshold", type=float, metavar="NATS", help="the least effect of interest (default: 0.01)")
     method.add_argument("--seed", type=int, metavar="N", help="default: 0")
+    method.add_argument("--cluster", default="", metavar="ADDRESS", help="of a Dask scheduler, to spread the outputs")
     questions.add_arguments(parser)
     results = parser.add_argument_group("results (a PATH of - is standard output)")
     results.add_argument("--json", type=Written, metavar="PATH")
@@ -83,7 +85,8 @@ def run(options: argparse.Namespace) -> None:
     assert project.study
     project = replace(project, table=(study := settled(project.study)).table, settings=study.settings)
     is_new = project.entries and only_asks_more(study, project.analysis)
-    analysis = follow(asking(study, project.analysis) if is_new else analysing(study))
+    job = asking(study, project.analysis) if is_new else analysing(study, cluster=options.cluster)
+    analysis = follow(retold(job, _with_findings))
     cover = project.cover.changed({key: text for key in _COVER if (text := getattr(options, key)) is not None})
     project = replace(project, cover=cover).with_analysis(analysis)
     reported = project if options.all_analyses else replace(project, entries=project.entries[-1:])
@@ -97,6 +100,17 @@ def run(options: argparse.Namespace) -> None:
     if "-" not in (options.json, *options.report):
         deliveries.append(partial(print, "\n\n".join(described(analysis.result, project.settings)), flush=True))
     deliver([*deliveries, *(partial(follow, writing_report(reported, path)) for path in options.report)])
+
+
+def _with_findings(progress: Progress) -> Progress:
+    """Have the provisional ranking, and what each finished output shows, told at once."""
+    from engine.analysis import FirstLook
+    from engine.per_output import Finished
+    from guiapp.findings.sentences import headline
+
+    if isinstance(progress, Finished):
+        return News(headline(progress.output), progress.fraction)
+    return News(progress.stage) if isinstance(progress, FirstLook) else progress
 
 
 def deliver(deliveries: list[Callable[[], object]]) -> None:

@@ -13,13 +13,17 @@ from engine.wording import listed, printable
 T = TypeVar("T")
 
 
+class News(Progress):
+    """Progress that is never passed over."""
+
+
 def follow(job: Job[T]) -> T:
     """Run a job, reporting its progress about once a second."""
     due = 0.0
 
     def report(progress: Progress) -> None:
         nonlocal due
-        if time.monotonic() >= due:
+        if isinstance(progress, News) or time.monotonic() >= due:
             due = time.monotonic() + 1
             share = "" if progress.fraction is None else f" ({progress.fraction:.0%})"
             print(printable(progress.stage) + share, file=sys.stderr)

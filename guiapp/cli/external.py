@@ -33,7 +33,8 @@ def register(commands: argparse._SubParsersAction) -> None:
     add_seed_and_out(design)
     design.set_defaults(run=write_design)
     _register_run(commands)
-    commands.add_parser("worker").set_defaults(run=serve)  # how a frozen application starts its worker processes
+    commands.add_parser("worker").set_defaults(run=serve)  # how a frozen application starts its child processes
+    commands.add_parser("helper").set_defaults(run=help_parent)
 
 
 def _register_run(commands: argparse._SubParsersAction) -> None:
@@ -124,6 +125,12 @@ def serve(options: argparse.Namespace) -> None:
     from engine.simulators.external import worker
 
     worker.serve()
+
+
+def help_parent(options: argparse.Namespace) -> None:
+    from engine.spreading import helper
+
+    helper.serve()
 
 
 def _command(options: argparse.Namespace) -> Command:

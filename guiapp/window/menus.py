@@ -106,6 +106,7 @@ class Menus:
         pause.setCheckable(True)
         self._add(menu, "&Cancel", analyser.cancel, "Shift+F5", "Ctrl+.", when=lambda: analyser.busy)
         self._add(menu, "Continue for &Longer", analyser.continue_fit, "Ctrl+F5", when=lambda: analyser.can_continue)
+        self._add(menu, "Use a Clus&ter…", analyser.choose_cluster)
         menu.addSeparator()
         for action in entry_actions(self._shell, menu):
             menu.addAction(action)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import engine
-from engine.analysis import analysing_output
 from engine.fitting.problem import Problem
 from engine.jobs import finish, single_threaded_algebra
+from engine.per_output import analysing_output
 from engine.study import Settings
 from stochsense import Selection, select
 

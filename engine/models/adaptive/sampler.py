@@ -17,7 +17,7 @@ from engine.models.adaptive.sweeper import MOST_TERMS, Sweeper
 from engine.models.adaptive.validation import COUNTS, check_draws, check_state
 from engine.models.expansion.runs import Expansion
 from engine.models.expansion.warps import Candidates, families
-from engine.models.sampler import Clustering, MarkovSampler
+from engine.models.sampler import Clustering, MarkovSampler, Starter
 from engine.runs.sample import Sample
 
 _SEARCHED_RUNS, _PURSUED_RUNS = 600, 5000
@@ -70,6 +70,20 @@ class AdaptiveSampler(MarkovSampler):
             return self.start(rng)
         rung = min(len(self._sweepers) - 1, 1)
         return self._climbed(search.best_of(self._sweepers[rung], tried, rng), rung, rng)
+
+    def following(self, guide: Self, state: Arrays) -> Starter:
+        blank = self._sweepers[-1].blank(0)
+        shapes = (blank[name].shape == state[name].shape for name in ("components", "offsets"))
+        same_functions = np.array_equal(self._expansion.basis.functions, guide._expansion.basis.functions)
+        if not (all(shapes) and same_functions and len(self._support.spikes) == len(guide._support.spikes)):
+            raise ValueError
+
+        def start(state: Arrays, rng: np.random.Generator) -> Arrays:
+            scalars = state["scalars"].copy()
+            scalars["warp"] = self._warps.like(guide._warps, int(scalars["warp"][0]))
+            return search.grow(self._sweepers[-1], state | {"scalars": scalars}, rng)
+
+        return start
 
     def _climbed(self, state: Arrays, rung: int, rng: np.random.Generator) -> Arrays:
         for sweeper in self._sweepers[rung:2]:

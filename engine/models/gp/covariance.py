@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.lazy import lazy
 from engine.models.expansion.basis import NODES
-from engine.models.gp.kernels.products import contract, product
+from engine.models.gp.kernels.products import contract, misfit, product
 from engine.models.gp.kernels.series import tabulate
 from engine.models.gp.parameters import ParameterLayout
 from engine.models.gp.priors import NOISE, SCALE
@@ -87,15 +87,12 @@ class Covariance:
 
     def gradient(self, alpha: Array) -> Array:
         """Differentiate the normal log density of z by the hyperparameters, where `alpha` is K⁻¹z."""
-        layout, first = self.layout, len(self.training.inputs)
-        outer = np.multiply.outer(alpha, alpha)
-        outer -= self.inverted[0]
-        gradient = np.zeros(len(layout))
-        gradient[NOISE] = 0.5 * np.exp(self.theta[NOISE]) * outer.trace()
-        gradient[layout.offsets] = 0.5 * self.offsets * [outer.sum(where=shared) for shared in self._sharing]
-        capped = self.scale * outer.sum() if self._excess else 0.0
-        outer *= self.signal
-        gradient[SCALE] = 0.5 * (outer.sum() - capped)
+        layout, first, precision = self.layout, len(self.training.inputs), self.inverted[0]
+        (outer, weighted, plain), gradient = misfit(alpha, precision, self.signal), np.zeros(len(layout))
+        gradient[NOISE] = 0.5 * np.exp(self.theta[NOISE]) * (alpha @ alpha - precision.trace())
+        sums = [alpha @ shared @ alpha - precision.sum(where=shared) for shared in self._sharing]
+        gradient[layout.offsets] = 0.5 * self.offsets * sums
+        gradient[SCALE] = 0.5 * (weighted - self.scale * plain * bool(self._excess))
         of_inputs = contract(outer, self.values, self.weights, self.starts[: first + 1], self.values, True)
         of_ridges = contract(outer, self.values, self.weights, self.starts[first:], self.values, False).T
         by_function = self.weights * ((of_inputs.T + 0.5 * of_ridges) * self.values).sum(axis=1)

@@ -22,18 +22,20 @@ from engine.models.gp.law import reader
 from engine.models.gp.posterior import Posterior
 from engine.models.gp.priors import ProcessPriors
 from engine.models.gp.process import CLIMBED_RUNS, MOST_RUNS, Process
-from engine.models.gp.search import Search
+from engine.models.gp.search import Mode, Search
 from engine.models.gp.training import MOST_INPUTS, Training
 from engine.models.law import Law
 from engine.models.model import Reader
-from engine.models.sampler import MarkovSampler
+from engine.models.sampler import MarkovSampler, Starter
 from engine.models.validation import check_layout, require, within
 from engine.runs.sample import Sample
 from engine.wording import counted
 
 
 class ProcessSampler(MarkovSampler):
-    sweep_worth = 8.0  # a sweep is one leapfrog step; a trajectory is followed whenever one is owed
+    sweep_worth = (
+        16.0  # a sweep is one leapfrog step, or two while tuning; a trajectory is followed whenever one is owed
+    )
 
     def __init__(self, sample: Sample, priors: ProcessPriors, logarithmic: Sequence[bool]) -> None:
         """Set up the sampler. `logarithmic` tells which inputs enter on a log scale."""
@@ -60,12 +62,30 @@ class ProcessSampler(MarkovSampler):
         return self._process.searching()
 
     def start(self, rng: np.random.Generator, hinted: tuple[int, ...] = ()) -> Arrays:
-        """Start from a draw of the normal approximation at the mode, drawn in if it lands far down a slope."""
-        warp, mode = self._process.mode(hinted)
+        return self._near(self._process.mode(hinted), FIRST_STEP, rng)
+
+    def following(self, guide: Self, state: Arrays) -> Starter:
+        """Climb from the guide's mode to this output's."""
+        ridges, warp = int(state["ridges"]), self._warps.like(guide._warps, int(state["warp"]))
+        start = self._search.posterior(self._all.first(CLIMBED_RUNS), warp, ridges, state["mode"])
+        is_alike = len(start.layout) == len(start.theta) and np.array_equal(self._all.inputs, guide._all.inputs)
+        if not is_alike or not np.isfinite(start.log_density):
+            raise ValueError
+        mode = self._search.rescaled(Mode(warp, start))
+        return lambda state, rng: self._near(mode, float(state["step"]), rng)
+
+    def _near(self, found: Mode, step: float, rng: np.random.Generator) -> Arrays:
+        """Start from a draw of the normal approximation at a mode, drawn in if it lands far down a slope."""
+        warp, mode = found
         latent = np.append(mode.latent, self._process.training.latent(mode.base)[len(mode.latent) :])
-        state = {"warp": np.array(warp), "ridges": np.array(mode.layout.ridges), "owed": np.array(0)}
+        state = {
+            "warp": np.array(warp),
+            "ridges": np.array(mode.layout.ridges),
+            "owed": np.array(0),
+            "mode": mode.theta,
+        }
         centre = self._posterior(state | {"parameters": mode.theta, "stretch": np.array(0.0), "latent": latent})
-        tuning = Tuning(centre.information, np.array(FIRST_STEP), np.array(0))
+        tuning = Tuning(centre.information, np.array(step), np.array(0))
         shift = tuning.scatter() @ rng.standard_normal(len(centre.point))
         tries = (centre.at(centre.point + share * shift) for share in (1, 0.5, 0.25))
         near = (each for each in tries if each.log_density > centre.log_density - len(shift))
@@ -84,7 +104,7 @@ class ProcessSampler(MarkovSampler):
 
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         now, tuned = self._posterior(state), _tuning(state)
-        owed = int(state["owed"]) + sweeps
+        owed = int(state["owed"]) + sweeps * (1 + tuning)
         while owed > 0:
             now, chance = move(now.imputed(rng), tuned, rng)
             owed -= tuned.leaps
@@ -148,6 +168,7 @@ class ProcessSampler(MarkovSampler):
         moving = 1 + len(layout) - layout.bends.start if self._process.is_held else len(layout)
         shapes = {
             "parameters": (len(layout),),
+            "mode": (len(layout),),
             "latent": (len(self._process.training),),
             "information": (moving, moving),
         }

@@ -81,7 +81,7 @@ class Search:
         start = self.posterior(training, warp, 0)
         mode = Mode(warp, climb(start.at(_first_guess(start.layout, hinted)), 12, np.random.default_rng(0)))
         yield mode
-        yield (mode := self._rescaled(mode))
+        yield (mode := self.rescaled(mode))
         for _ in range(min(self.priors.most_ridges, len(training.numeric) - 1)):
             if _misfit(mode.posterior) < _GOOD_ENOUGH:
                 break
@@ -89,9 +89,9 @@ class Search:
                 break
             yield (mode := Mode(mode.warp, wider))
         if mode.posterior.layout.ridges:
-            yield self._rescaled(mode)
+            yield self.rescaled(mode)
 
-    def _rescaled(self, mode: Mode) -> Mode:
+    def rescaled(self, mode: Mode) -> Mode:
         """Take the scale that suits the present covariance best when it is not bent, if that is no worse."""
         now, rng = mode.posterior, np.random.default_rng(0)
         training, warps = now.training, self.warps.on(now.training.rows)

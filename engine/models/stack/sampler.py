@@ -9,7 +9,7 @@ from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic, note
 from engine.inputs.points import GOLDEN
 from engine.models.law import Law
-from engine.models.sampler import Clustering, MarkovSampler
+from engine.models.sampler import Clustering, MarkovSampler, Starter
 from engine.models.stack.parts import by_member, members_in, named, part
 from engine.models.validation import require, within
 from engine.wording import listed
@@ -40,6 +40,19 @@ class Stack(MarkovSampler):
         for name in weights:
             state |= named(name, self.members[name].start_from([part(name, each) for each in tried], rng))
         return self.pursue(state, self.hints, rng) if self.hints else state
+
+    def following(self, guide: "Stack", state: Arrays) -> Starter:
+        """Keep the guide's weights."""
+        starters = {
+            name: self.members[name].following(guide.members[name], part(name, state)) for name in members_in(state)
+        }
+
+        def start(state: Arrays, rng: np.random.Generator) -> Arrays:
+            for name, starter in starters.items():
+                state = state | named(name, starter(part(name, state), rng))
+            return state
+
+        return start
 
     def pursue(self, state: Arrays, sets: Sequence[tuple[int, ...]], rng: np.random.Generator) -> Arrays:
         for name in members_in(state):

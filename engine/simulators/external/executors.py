@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from engine.errors import InputError
 from engine.simulators.external.run import Outcome, Run
 from engine.simulators.external.supervisor import Worker, run_nearby, run_remotely
 from engine.simulators.external.worker import Assignment
+from engine.spreading.cluster import connect
 
 CLUSTER_QUEUE = 2000
 
@@ -39,17 +39,9 @@ def this_computer(assignment: Assignment, workers: int) -> Iterator[Venue]:
 
 @contextmanager
 def dask_cluster(assignment: Assignment, address: str, workers: int | None) -> Iterator[Venue]:
-    try:
+    with connect(address) as client:
         import distributed
-    except ImportError as error:
-        raise InputError(
-            "Running on a cluster needs Dask. Use Stochsense's Python package, and run: pip install distributed"
-        ) from error
-    try:
-        client = distributed.Client(address, set_as_default=False, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot reach a Dask scheduler at {address}. Check the address, and that it runs.") from error
-    with client:
+
         stop, executor = distributed.Event(client=client), client.get_executor(pure=False)
         try:
             yield Venue(executor, partial(run_remotely, assignment, stop), workers or CLUSTER_QUEUE)

@@ -5,16 +5,15 @@ import json
 import os
 import re
 import signal
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 import psutil
 
+from engine.spreading.children import FROZEN
+
 _MARK = "STOCHSENSE_WORKER_"
-FROZEN = getattr(sys, "frozen", False)
-NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def program_environment() -> dict[str, str]:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from engine.simulators.external.outputs import MOST_OUTPUTS, named_outputs, parse
 from engine.simulators.external.placeholders import fill
-from engine.simulators.external.processes import NO_WINDOW, command_line, describe_exit, program_environment
+from engine.simulators.external.processes import command_line, describe_exit, program_environment
 from engine.simulators.external.reading import Reading
 from engine.simulators.external.run import Run, RunError, Value
+from engine.spreading.children import NO_WINDOW
 
 INPUTS_FILE, STDOUT_FILE, STDERR_FILE = "inputs.json", "stdout.txt", "stderr.txt"
 TAIL_BYTES, SEARCHED_BYTES = 2**20, 2**28  # of an output, only the end is read; more of it for a label

@@ -2,7 +2,6 @@
 
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -16,12 +15,12 @@ import psutil
 
 from engine.errors import InputError
 from engine.simulators.external.journal import Journal
-from engine.simulators.external.processes import FROZEN, NO_WINDOW, describe_exit, stop_family
+from engine.simulators.external.processes import describe_exit, stop_family
 from engine.simulators.external.run import Outcome, Run
 from engine.simulators.external.worker import Assignment
+from engine.spreading.children import send, start
 
 POLL = 0.1  # seconds
-_SERVE = "import sys; sys.path[:] = sys.argv[1:]; from engine.simulators.external.worker import serve; serve()"
 
 
 class Signal(Protocol):
@@ -33,14 +32,7 @@ class Worker:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._process = subprocess.Popen(
-            [sys.executable, "worker"] if FROZEN else [sys.executable, "-c", _SERVE, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if sys.stderr else subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=NO_WINDOW,
-        )
+        self._process = start(Assignment.__module__)
         self._handle = psutil.Process(self._process.pid)
         self._replies: SimpleQueue[Outcome | InputError | None] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -91,8 +83,7 @@ class Worker:
     def _send(self, message: object) -> None:
         assert self._process.stdin
         with suppress(OSError):  # a dead worker is noticed while waiting for it
-            pickle.dump(message, self._process.stdin)
-            self._process.stdin.flush()
+            send(message, self._process.stdin)
 
     def _listen(self) -> None:
         assert self._process.stdout

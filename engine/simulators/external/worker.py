@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.simulators.external.journal import Journal
 from engine.simulators.external.processes import mark_descendants, stop_family
 from engine.simulators.external.run import Call, Outcome, Run, RunError
+from engine.spreading.children import own_pipes, send
 
 GRACE = 2.0  # seconds after the time-out, before a worker that cannot run Python code is ended from C
 
@@ -42,9 +43,7 @@ class Assignment:
 def serve() -> None:
     """Read an `Assignment`, then answer each `Run` with its `Outcome`."""
     mark_descendants()
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # the user's function may print
+    requests, replies = own_pipes()
     with suppress(EOFError, BrokenPipeError), replies:
         assignment = pickle.load(requests)
         while True:
@@ -53,8 +52,7 @@ def serve() -> None:
                 reply = _settle(assignment, pickle.load(requests))
             except InputError as error:  # the journal cannot be kept, which is no fault of this run
                 reply = error
-            pickle.dump(reply, replies)
-            replies.flush()
+            send(reply, replies)
 
 
 def _settle(assignment: Assignment, run: Run) -> Outcome:

@@ -3,6 +3,7 @@
 from engine.wording import counted
 from guiapp.pages.fit.chains import ChainsTab
 from guiapp.pages.fit.controls import Controls
+from guiapp.pages.fit.so_far import SoFarTab
 from guiapp.pages.tabs import TabbedPage, why_no_model
 from guiapp.window.shell import Shell
 from guiapp.window.widgets.empty import EmptyState
@@ -11,7 +12,7 @@ from guiapp.window.widgets.empty import EmptyState
 class FitPage(TabbedPage):
     needs = "runs"
     shows_results = True
-    kinds = (ChainsTab,)
+    kinds = ChainsTab, SoFarTab
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -43,7 +44,9 @@ class FitPage(TabbedPage):
             return
         work = f"{counted(fit.rounds, 'round')} of {counted(len(fit.chains), 'chain')}"
         actions = ("&Continue", analyser.continue_fit), ("Show &Results", lambda: self.shell.go("results"))
-        if output.converged:
+        if fit.is_brief:
+            self.banner.info("This output had a brief fit, after a similar one's. Continue for a full one.", *actions)
+        elif output.converged:
             self.banner.tell("good", f"The measures converged in {work}. Continuing refines them further.", *actions)
         else:
             self.banner.warning(f"The measures have not converged after {work}. Continue for another.", *actions)

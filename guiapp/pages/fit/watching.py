@@ -8,8 +8,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.fitting.convergence import MOST_RHAT, converging
-from engine.fitting.fit import History
-from engine.fitting.rounds import DRAWS
+from engine.fitting.fit import DRAWS, History
 from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
 from engine.output import OutputResult

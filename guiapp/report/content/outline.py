@@ -29,13 +29,14 @@ def composing(project: Project) -> Job[Document]:
             if blocks := [block for part in parts for block in part(entry.analysis, outputs)]:
                 yield from [Heading(f"Analysis: {entry.name}", minor=True)] * (len(project.entries) > 1) + blocks
 
+    numbers = {entry.analysis: n for n, entry in enumerate(project.entries, 1) if len(project.entries) > 1}
     sections: dict[str, Iterable[Block]] = {
         "Comments": filter(None, cover.comments.splitlines()),
         "Answers": [*findings.compared(project.entries), *each(findings.opening)],
         "The evidence": each(trust.section),
         "The answers in detail": each(answers.section, lambda analysis, _: responses[analysis], findings.in_full),
         "The simulator and its runs": [*simulator.section(project.setups), *each(data.section, data.distributions)],
-        "How to repeat it": each(lambda analysis, _: repeating.section(analysis)),
+        "How to repeat it": each(lambda analysis, _: repeating.section(analysis, numbers.get(analysis, 0))),
         "The method, chains and priors": each(method.section),
         "Signatures": [Table(*_SIGNATURES, [("Prepared by", cover.author, "", ""), ("Reviewed by", "", "", "")])],
     }

@@ -19,11 +19,13 @@ SETTINGS_FILE, PROJECT_FILE = "settings.toml", "study.stochsense"
 _PLAIN_OPTIONS = ("encoding", "separator", "decimal", "header_line", "sheet", "steps", "run_column", "step_column")
 
 
-def section(analysis: Analysis) -> Iterator[Block]:
+def section(analysis: Analysis, number: int = 0) -> Iterator[Block]:
+    """Say how to repeat an analysis. One of several has a `number`, which tells its settings file from the others'."""
+    name = SETTINGS_FILE.replace(".", f"-{number}.") if number else SETTINGS_FILE
     table, version = analysis.study.table, analysis.result.version
     if from_files := _files_suffice(table):
-        words = [*_files(table), *_reading(table.options), "--settings", SETTINGS_FILE]
-        yield f"Save the settings below as {SETTINGS_FILE}, in the folder of the runs. There, run:"
+        words = [*_files(table), *_reading(table.options), "--settings", name]
+        yield f"Save the settings below as {name}, in the folder of the runs. There, run:"
     else:
         words = [PROJECT_FILE]
         yield (
@@ -36,7 +38,7 @@ def section(analysis: Analysis) -> Iterator[Block]:
         if from_files
         else "These settings differ from the defaults:"
     )
-    yield Code(settings_text(analysis.study.settings), SETTINGS_FILE)
+    yield Code(settings_text(analysis.study.settings), name)
 
 
 def _commands(words: list[str]) -> Iterator[Block]:

@@ -10,7 +10,7 @@ from pypdf.generic import DictionaryObject, NameObject
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.units import inch
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageTemplate
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, KeepTogether, PageTemplate
 
 from engine import __version__
 from engine.jobs import Job, Progress
@@ -103,7 +103,8 @@ def _flowables(block: Block, gaps: Iterator[_Gap]) -> list[Flowable]:
             )
             return [*attached, paragraph(block.text.strip(), "code")]
         case Table():
-            return [grid(block, _WIDTH), *([paragraph(block.caption, "quiet")] if block.caption else [])]
+            parts = [grid(block, _WIDTH), *([paragraph(block.caption, "quiet")] if block.caption else [])]
+            return parts if len(block.rows) > _SHORT_TABLE else [KeepTogether(parts)]
     gap = next(gaps)
     gap.keepWithNext = True
     return [gap, paragraph(block.caption, "quiet", lead=f"Figure {gap.number}. {block.title}.")]

@@ -6,7 +6,7 @@
 """
 
 from engine import __version__
-from engine.analysis import Analysis, analysing
+from engine.analysis import Analysis, FirstLook, analysing
 from engine.api import analyze, ask, predict, run, simulate
 from engine.diagnostics import Diagnostic
 from engine.errors import InputError
@@ -16,6 +16,7 @@ from engine.jobs import Progress, finish
 from engine.measures.catalogue import MEASURES
 from engine.models.catalogue import MODELS
 from engine.output import OutputResult
+from engine.per_output import Finished
 from engine.planning.batch import proposing
 from engine.planning.forecast import forecasting
 from engine.planning.goal import Goal
@@ -49,6 +50,8 @@ __all__ = [
     "Diagnostic",
     "Estimate",
     "Execution",
+    "Finished",
+    "FirstLook",
     "Goal",
     "ImportOptions",
     "InputError",

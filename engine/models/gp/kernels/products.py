@@ -90,3 +90,15 @@ def contract(matrix: Array, values: Array, weights: Array, starts: Array, agains
             row[i] *= 0.5 if lower else 1.0
             _project(row, against, starts[j], starts[j + 1], sums[i])
     return sums
+
+
+@kernel
+def misfit(alpha: Array, precision: Array, signal: Array) -> tuple[Array, float, float]:
+    """Give the signal times αα' − K⁻¹, element by element; then the sums of that, and of αα' − K⁻¹ alone."""
+    matrix, weighted, plain = np.empty(signal.shape), 0.0, 0.0
+    for i in range(len(alpha)):
+        for k in range(len(alpha)):
+            difference = alpha[i] * alpha[k] - precision[i, k]
+            matrix[i, k] = difference * signal[i, k]
+            weighted, plain = weighted + matrix[i, k], plain + difference
+    return matrix, weighted, plain
