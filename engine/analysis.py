@@ -119,7 +119,7 @@ def _of(members: Sequence[Member], fits: Mapping[str, Fit]) -> dict[str, Fit]:
     return {name: fits[name] for each in members if (name := each.sample.output.name) in fits}
 
 
-def _spreading(work: Sequence["Family"], first: Problem, cluster: str) -> Job[None]:
+def _spreading(work: Sequence[Family], first: Problem, cluster: str) -> Job[None]:
     """Analyse the families on a cluster, or else here, with the helpers that pay for their start and fit in memory."""
     module = type(work[0]).__module__
     if cluster:
@@ -133,7 +133,7 @@ def _spreading(work: Sequence["Family"], first: Problem, cluster: str) -> Job[No
     return sharing(tasks, helpers, module)
 
 
-def _gathering(job: Job[None], count: int) -> Job[dict[str, "Finished"]]:
+def _gathering(job: Job[None], count: int) -> Job[dict[str, Finished]]:
     """Collect the outputs by name, and count the progress over all of them."""
     from engine.per_output import Finished
 

@@ -173,12 +173,12 @@ def simulate(name: str, runs: int | None = None, seed: int = 0) -> Table:
 
 def run(
     design: Table,
-    simulator: "Command | UserFunction",
+    simulator: Command | UserFunction,
     journal: str | Path | None = None,
     *,
     progress: Callable[[Progress], None] | None = None,
     **execution: Any,
-) -> "Completed":
+) -> Completed:
     """Run your own simulator at each row of a design, in separate processes.
 
     Parameters

@@ -1,8 +1,8 @@
 """Names for the arrays that the engine passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Arrays: TypeAlias = dict[str, Array]  # plain numeric arrays: what a project file can store
+type Array = NDArray[Any]
+type Arrays = dict[str, Array]  # plain numeric arrays: what a project file can store

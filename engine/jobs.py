@@ -10,10 +10,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
-from typing import TypeAlias, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -24,10 +20,10 @@ class Progress:
     fraction: float | None = None
 
 
-Job: TypeAlias = Generator[Progress, None, T]
+type Job[T] = Generator[Progress, None, T]
 
 
-def finish(job: Job[T], report: Callable[[Progress], None] | None = None) -> T:
+def finish[T](job: Job[T], report: Callable[[Progress], None] | None = None) -> T:
     """Run a job to its end and return its result.
 
     Parameters
@@ -51,7 +47,7 @@ def finish(job: Job[T], report: Callable[[Progress], None] | None = None) -> T:
             report(progress)
 
 
-def retold(job: Job[T], change: Callable[[Progress], Progress]) -> Job[T]:
+def retold[T](job: Job[T], change: Callable[[Progress], Progress]) -> Job[T]:
     """The job, with its progress changed."""
     with closing(job):
         while True:
@@ -62,12 +58,12 @@ def retold(job: Job[T], change: Callable[[Progress], Progress]) -> Job[T]:
             yield change(progress)
 
 
-def as_part(job: Job[T], number: int, count: int) -> Job[T]:
+def as_part[T](job: Job[T], number: int, count: int) -> Job[T]:
     """The job, with its progress counted as one of several equal parts."""
     return retold(job, lambda progress: replace(progress, fraction=(number + (progress.fraction or 0)) / count))
 
 
-def headed(heading: str, job: Job[T]) -> Job[T]:
+def headed[T](heading: str, job: Job[T]) -> Job[T]:
     """The job, with a heading before each of its stages."""
     return retold(job, lambda progress: Progress(f"{heading}: {progress.stage}", progress.fraction))
 
@@ -76,10 +72,10 @@ def cores() -> int:
     """The number of threads to use: STOCHSENSE_THREADS, or every core this process may run on."""
     if chosen := os.environ.get("STOCHSENSE_THREADS"):
         return max(1, int(chosen))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def in_parallel[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """Map over every core, in order. Closing the iterator drops the items not yet begun."""
     pool = ThreadPoolExecutor(cores())
     try:
@@ -88,7 +84,7 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def read_ahead(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def read_ahead[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`in_parallel` for items too many to hold at once: only a few are taken before their results are wanted."""
     pending: deque[Future[R]] = deque()
     with ThreadPoolExecutor(cores()) as pool:

@@ -64,14 +64,21 @@ class Family:
     def _ranking(self, problem: Problem, guide: _Guide | None) -> Job[tuple[OutputResult, Fit | None]]:
         """Follow the guide if that can be done, and passes the checks. Otherwise fit in full."""
         earlier = self.earlier.get(problem.sample.output.name)
-        if guide and guide.fit and (not earlier or (earlier.is_brief and not self.longer)):
-            brief = Following(problem, earlier)
-            if (earlier and not brief.started_anew) or (not earlier and brief.start_after(guide.problem, guide.fit)):
-                yield from brief.run()
-                output = yield from Summary(brief).run()
-                if earlier or not falls_short(output, guide.leader):
-                    return led_by(output, guide.leader), brief.fit
-        return (yield from analysing_output(problem, earlier, self.longer or bool(earlier and earlier.is_brief)))
+        if guide and guide.fit and not earlier:
+            if (brief := Following(problem)).start_after(guide.problem, guide.fit):
+                output = yield from _following(brief, guide)
+                if not falls_short(output, guide.leader):
+                    return output, brief.fit
+        elif earlier and earlier.is_brief:
+            if guide and not self.longer and not (brief := Following(problem, earlier)).started_anew:
+                return (yield from _following(brief, guide)), brief.fit
+            earlier = None
+        return (yield from analysing_output(problem, earlier, self.longer))
+
+
+def _following(brief: Following, guide: _Guide) -> Job[OutputResult]:
+    yield from brief.run()
+    return led_by((yield from Summary(brief).run()), guide.leader)
 
 
 def analysing_output(

@@ -39,7 +39,7 @@ class Result(Record):
     joint: tuple[Joint, ...] = ()
     decision: Decision | None = None
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """Tabulate every measure of every input.
 
         Returns

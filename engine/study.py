@@ -152,7 +152,7 @@ class Settings(Record):
     def is_direct(self) -> bool:
         return self.model == DIRECT
 
-    def in_force(self) -> "Settings":
+    def in_force(self) -> Settings:
         """Put back to their defaults the settings that the chosen model ignores."""
         ignored = MODELS.keys() - {each.name for each in self.method.parts} | (
             {"sampling"} if self.is_direct else set()

@@ -1,4 +1,4 @@
-"""Run Stochsense from a checkout, first setting up .venv if need be. Needs only Python 3.11 or later.
+"""Run Stochsense from a checkout, first setting up .venv if need be. Needs only the Python in .python-version.
 
 python packaging/launch.py [ARGS...]          the application
 python packaging/launch.py --test [ARGS...]   every check and test; ARGS go to pytest
@@ -95,6 +95,34 @@ def tool(name: str) -> Path:
     return ROOT / ".venv" / (f"Scripts/{name}.exe" if WINDOWS else f"bin/{name}")
 
 
+def version() -> str:
+    return "{}.{}".format(*sys.version_info)
+
+
+def is_python(command: list[str | Path], wanted: str) -> bool:
+    """Whether a command starts this version of Python."""
+    check = f"import sys; sys.exit(not sys.version.startswith('{wanted}.'))"
+    return run(*command, "-S", "-c", check, quiet=True) == 0
+
+
+def find_python(wanted: str) -> list[str | Path]:
+    """Give the command of the version that every library has a build for."""
+    command: list[str | Path] = ["py", f"-{wanted}"] if WINDOWS else [f"python{wanted}"]
+    if not is_python(command, wanted):
+        sys.exit(
+            f"Stochsense needs Python {wanted}, and this is {version()}. Install it from python.org or with your "
+            "package manager, beside any other version, and run the same command again."
+        )
+    return command
+
+
+def start(command: list[str | Path]) -> int:
+    """Hand over to a program. Outside Windows it takes this process's place, so that signals reach it."""
+    if not WINDOWS:
+        os.execvp(command[0], command)
+    return subprocess.call(command)
+
+
 def pip_command() -> list[str | Path]:
     """A pip that installs into .venv. Debian's Python comes without ensurepip, and perhaps without pip."""
     python = tool("python")
@@ -119,7 +147,7 @@ def set_up(extra: str = "") -> bool:
     origin, unfinished = folder / "installed-at", folder / "unfinished"
 
     moved = origin.exists() and origin.read_bytes() != os.fsencode(ROOT)  # its scripts name the old place
-    broken = unfinished.exists() or moved or run(tool("python"), "-S", "-c", "", quiet=True) != 0
+    broken = unfinished.exists() or moved or not is_python([tool("python")], version())
     if not broken and all(stamp.exists() and stamp.read_text() == fingerprint for stamp in stamps):
         return False
 
@@ -173,8 +201,8 @@ def bundle() -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Stochsense needs Python 3.11 or later.")
+    if version() != (wanted := (ROOT / ".python-version").read_text().strip()):
+        return start([*find_python(wanted), Path(__file__).resolve(), *arguments])
     if arguments == ["--bundle"]:
         set_up("bundle")
         return bundle()
@@ -184,10 +212,7 @@ def main(arguments: list[str]) -> int:
         provide_qt_libraries(on_screen=not testing and "DISPLAY" in os.environ, attempt=fresh or testing)
     if testing:
         return test(arguments[1:])
-    command = [str(tool("python")), str(ROOT / "main.py"), *arguments]
-    if not WINDOWS:
-        os.execv(command[0], command)  # signals then reach the application itself
-    return subprocess.call(command)
+    return start([tool("python"), ROOT / "main.py", *arguments])
 
 
 if __name__ == "__main__":

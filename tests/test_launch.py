@@ -25,6 +25,7 @@ def root(tmp_path):
     (root / "packaging").mkdir(parents=True)
     shutil.copy(SOURCE, root / "packaging")
     (root / "pyproject.toml").write_text("# first\n")
+    (root / ".python-version").write_text("{}.{}\n".format(*sys.version_info))
     return root
 
 
@@ -143,3 +144,19 @@ def test_the_application_gets_the_arguments_folder_and_output(launch, root, tmp_
     command = [sys.executable, root / "packaging" / "launch.py", "analyze", "my runs.csv"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "['analyze', 'my runs.csv'] ['a project']\n")
+
+
+def test_another_python_hands_over_to_the_right_one_or_names_it(launch, root, monkeypatch):
+    (root / ".python-version").write_text("3.99\n")
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
+        launch.main(["--version"])
+    monkeypatch.setattr(launch, "is_python", lambda command, wanted: wanted == "3.99")
+    monkeypatch.setattr(launch, "start", lambda command: command)
+    *python, script, argument = launch.main(["--version"])
+    assert "3.99" in python[-1] and (script.name, argument) == ("launch.py", "--version")
+
+
+def test_an_environment_of_another_python_is_made_again(launch, monkeypatch):
+    assert [launch.set_up(), launch.set_up()] == [True, False]
+    monkeypatch.setattr(launch, "version", lambda: "3.99")
+    assert launch.set_up()

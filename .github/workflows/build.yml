@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python packaging/launch.py --test
       - run: python packaging/launch.py --bundle
         if: ${{ !cancelled() }}

@@ -1,6 +1,7 @@
 """The design of some runs: which rows are independent of each other, and what the layout is called."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from engine.designs.plan import Plan, match_plan
 from engine.designs.points import Points
 from engine.designs.steps import Steps
 from engine.estimates import DesignKind
-from engine.lazy import lazy
 
 _OPENING = 20  # points at least
 
@@ -30,11 +30,11 @@ class Design:
     def x(self) -> Array:
         return self.points.x
 
-    @lazy
+    @cached_property
     def plan(self) -> Plan | None:
         return match_plan(self.points, self.numbers)
 
-    @lazy
+    @cached_property
     def kind(self) -> DesignKind:
         if self.plan:
             return "saltelli" if self.plan.is_saltelli else "morris"
@@ -58,12 +58,12 @@ class Design:
         """Whether the inputs count as independent, whatever combinations of them the runs hold."""
         return self.kind in ("saltelli", "morris", "one_at_a_time", "optimiser")
 
-    @lazy
+    @cached_property
     def shared(self) -> dict[int, Array]:
         """For each input whose value is handed from point to point, which of its independent draws each row uses."""
         return self._copies | self._stretches
 
-    @lazy
+    @cached_property
     def units(self) -> Array:
         """Each row's independent draw of the other inputs: its point, unless the points are the whole input space."""
         return np.arange(len(self.x)) if self._whole_space else self.points.places
@@ -71,7 +71,7 @@ class Design:
     def draws(self, j: int) -> Array:
         return self.shared.get(j, self.units)
 
-    @lazy
+    @cached_property
     def blocks(self) -> Array:
         """Groups of rows that are held out together, since any one of them gives the others away."""
         if self.plan and self.plan.in_order:
@@ -83,7 +83,7 @@ class Design:
         choices = joined, *([] if self._stepped is None else [self._stepped]), *shared
         return next((each for each in choices if np.bincount(each).max() <= len(each) / 5), self.points.places)
 
-    @lazy
+    @cached_property
     def groupings(self) -> list[Array]:
         """The ways in which runs may share an error: by the one or two kinds of draw, else by block or by point."""
         kinds: list[Array] = []
@@ -94,7 +94,7 @@ class Design:
                 return [self.blocks]
         return kinds or [self.units]
 
-    @lazy
+    @cached_property
     def steps(self) -> Steps | None:
         """Pairs of rows that differ in one input only, if the design has any."""
         if self.plan:
@@ -102,7 +102,7 @@ class Design:
         found = self.points.steps
         return found and Steps(self.points.rows[found.rows], found.inputs)
 
-    @lazy
+    @cached_property
     def distinct(self) -> Array:
         """The rows that show the inputs' distribution: replicates count once, but chance coincidences count."""
         return self.units if self._coincidental else self.points.rows
@@ -127,21 +127,21 @@ class Design:
                 counts[j, k] = counts[k, j] = effective_count(crossed(draws[j], draws[k]))
         return counts
 
-    @lazy
+    @cached_property
     def opening(self) -> Array:
         """Whether each row was run before an optimiser had narrowed in."""
         return self.points.places < history.opening([self.points.values[j] for j in self._narrowing], _OPENING)
 
-    @lazy
+    @cached_property
     def _coincidental(self) -> bool:
         return self.points.may_coincide and not self.plan and self.points.base is None
 
-    @lazy
+    @cached_property
     def _whole_space(self) -> bool:
         """Whether no point was chosen over another, so that each run is a unit of its own."""
         return not self.plan and (self._coincidental or self.points.factorial or self.points.base is not None)
 
-    @lazy
+    @cached_property
     def _stepped(self) -> Array | None:
         if self.plan:
             return self.plan.blocks
@@ -150,7 +150,7 @@ class Design:
             return None if inner._whole_space else inner._stepped
         return None if self.points.stepped is None else self.points.stepped[self.points.places]
 
-    @lazy
+    @cached_property
     def _copies(self) -> dict[int, Array]:
         points = self.points
         if self.plan and self.plan.in_order:
@@ -161,7 +161,7 @@ class Design:
         found = copied_draws(points.values, points.codes, self.categories, blocks)
         return {j: draws[points.places] for j, draws in found.items()}
 
-    @lazy
+    @cached_property
     def _sequences(self) -> dict[int, tuple[Array, Array]]:
         """For each numeric input, if the order of the rows may be a history: its draws, and each row's among them."""
         if self.sorted_by_output or self.plan or self._whole_space:
@@ -179,12 +179,12 @@ class Design:
             return self.x[moved, j], np.cumsum(moved) - 1
         return self.points.values[j], self.points.places
 
-    @lazy
+    @cached_property
     def _stretches(self) -> dict[int, Array]:
         found = {j: (history.stretches(values), places) for j, (values, places) in self._sequences.items()}
         return {j: labels[places] for j, (labels, places) in found.items() if labels is not None}
 
-    @lazy
+    @cached_property
     def _narrowing(self) -> list[int]:
         """The inputs on which an optimiser narrowed in.
 

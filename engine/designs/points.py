@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from engine.arrays import Array
 from engine.designs.copies import BEYOND_CHANCE, FEW_LEVELS, gap_contrasts, stepped_blocks
 from engine.designs.labels import crossed, first_rows, group_count, labelled, matching
 from engine.designs.steps import Steps, find_steps, hashed, steps_by_chance
-from engine.lazy import lazy
 
 _DISTINCT = 0.7  # of an input's values; with more, no copies are sought
 _SPACING = 4  # values to a gap; `gap_contrasts` then average 0.27 for random draws, and under 0.12 for even ones
@@ -25,50 +25,50 @@ class Points:
     labels: Array  # of each row's point
 
     @classmethod
-    def of(cls, x: Array) -> "Points":
+    def of(cls, x: Array) -> Points:
         return cls(x, labelled(np.sum(hashed([labelled(values) for values in x.T]), axis=0)))
 
-    @lazy
+    @cached_property
     def rows(self) -> Array:
         """Each point's first row."""
         return first_rows(self.labels)
 
-    @lazy
+    @cached_property
     def places(self) -> Array:
         """Each row's place among the points."""
         places = np.empty(group_count(self.labels), int)
         places[self.labels[self.rows]] = np.arange(len(self.rows))
         return places[self.labels]
 
-    @lazy
+    @cached_property
     def values(self) -> list[Array]:
         return list((self.x if len(self.rows) == len(self.x) else self.x[self.rows]).T)
 
-    @lazy
+    @cached_property
     def codes(self) -> dict[int, Array]:
         """Labels of the values, for the inputs that repeat many of them."""
         tied = (j for j, count in enumerate(self.levels) if count < _DISTINCT * len(self.rows))
         return {j: labelled(self.values[j]) for j in tied}
 
-    @lazy
+    @cached_property
     def tied(self) -> list[Array]:
         """The labels in `codes`, if there are several inputs and every one has them."""
         return list(self.codes.values()) if len(self.codes) == len(self.values) > 1 else []
 
-    @lazy
+    @cached_property
     def levels(self) -> list[int]:
         return [len(np.unique(values)) for values in self.values]
 
-    @lazy
+    @cached_property
     def steps(self) -> Steps | None:
         return find_steps(self.tied) if self.tied else None
 
-    @lazy
+    @cached_property
     def stepped(self) -> Array | None:
         """Each point's block, if points were plainly made by changing one input of another point."""
         return self.steps and stepped_blocks(self.tied, self.steps, BEYOND_CHANCE * steps_by_chance(self.tied))
 
-    @lazy
+    @cached_property
     def base(self) -> Array | None:
         """The point from which the inputs were varied one at a time, if they were."""
         at_mode = [labels == np.bincount(labels).argmax() for labels in self.tied]
@@ -76,13 +76,13 @@ class Points:
             return None
         return np.array([values[mode.argmax()] for values, mode in zip(self.values, at_mode, strict=True)])
 
-    @lazy
+    @cached_property
     def uneven(self) -> bool:
         """Whether points recur, in numbers too unequal for a plan with a few failed runs."""
         sizes = np.bincount(self.places)
         return bool(sizes.var() > 0.25 * (sizes.mean() - 1) > 0)
 
-    @lazy
+    @cached_property
     def may_coincide(self) -> bool:
         """Whether equal rows look like chance and not replicates: they stand apart, and their values are common."""
         if not self.uneven or np.count_nonzero(np.diff(self.labels) == 0) > 0.9 * (len(self.x) - len(self.rows)):
@@ -92,7 +92,7 @@ class Points:
         chance = np.prod([matching(labels[self.places]) for labels in self.tied])
         return bool(self.tied and matching(self.places) < _CLUSTERING * chance)
 
-    @lazy
+    @cached_property
     def factorial(self) -> bool:
         """Whether nearly every combination of levels occurs, or every two inputs' levels meet equally often."""
         if not self.tied:
@@ -102,7 +102,7 @@ class Points:
         meetings = (np.bincount(a * group_count(b) + b) for j, a in enumerate(self.tied) for b in self.tied[:j])
         return max(self.levels) <= FEW_LEVELS and not any(np.ptp(counts) for counts in meetings)
 
-    @lazy
+    @cached_property
     def stratified(self) -> bool:
         """Whether the many-valued inputs are spread far more evenly than random draws are."""
         untied = [np.sort(values)[::_SPACING] for j, values in enumerate(self.values) if j not in self.codes]

@@ -13,7 +13,7 @@ class Steps(NamedTuple):
     rows: Array  # (2, steps)
     inputs: Array  # the one that changes in each step
 
-    def where(self, kept: Array) -> "Steps":
+    def where(self, kept: Array) -> Steps:
         return Steps(self.rows[:, kept], self.inputs[kept])
 
 

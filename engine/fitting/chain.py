@@ -86,7 +86,7 @@ class Chain:
             self.draws.append(draw)
             yield
 
-    def copy(self) -> "Chain":
+    def copy(self) -> Chain:
         rng = resumed(self.rng.bit_generator.state)
         state = {name: values.copy() for name, values in self.state.items()}
         return Chain(rng, state, [*self.traces], [*self.draws], [*self.measure_draws])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.fitting.chain import Chain
 from engine.jobs import Progress
-from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
 from engine.models.catalogue import MODELS
 from engine.models.model import Model, Reader
@@ -45,7 +45,7 @@ class Fit:
         """Whether it only followed a similar output's fit, for less than a round."""
         return self.rounds > 0 and len(self.chains[0].measure_draws) < DRAWS
 
-    @lazy
+    @cached_property
     def law(self) -> Reader:
         """Read a draw as the law of the output."""
         assert self.model.reader
@@ -74,7 +74,7 @@ class Fit:
     def coarse_measures(self) -> Arrays:
         return stack([chain.measure_draws[-len(chain.draws) :] for chain in self.chains])
 
-    def history(self) -> "History":
+    def history(self) -> History:
         return History([[*chain.traces] for chain in self.chains], [[*chain.measure_draws] for chain in self.chains])
 
 

@@ -11,7 +11,7 @@ from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
 from engine.fitting.rounds import Rounds
 from engine.jobs import Job, interleave
-from engine.models.sampler import MarkovSampler, Starter
+from engine.models.sampler import Clustering, MarkovSampler, Starter
 from engine.output import OutputResult
 
 _DRAWS = 40  # in all: the fewest whose extremes span a 95% interval
@@ -56,6 +56,9 @@ class Following(Rounds):
 
     def _judging(self) -> Job[None]:
         yield from ()
+
+    def _clusterings(self) -> tuple[Clustering, ...]:
+        return super()._clusterings() if self._starting else self.fit.clusterings
 
 
 def _start(chain: Chain, starter: Starter, state: Arrays) -> Iterator[None]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from engine.arrays import Arrays
 from engine.fitting.fit import Fit, Sampled
 from engine.fitting.problem import Problem
 from engine.jobs import Job, Progress, in_parallel
-from engine.lazy import lazy
 from engine.measures.posterior.correction import Check, chosen_for_checks
 from engine.measures.posterior.integration import Integrator
 from engine.measures.posterior.resolution import is_quiet
@@ -23,7 +22,7 @@ class Measuring:
     def __init__(self, problem: Problem, fit: Fit) -> None:
         self.problem, self.fit = problem, fit
 
-    @lazy
+    @cached_property
     def integrator(self) -> Integrator:
         integrator = self.problem.integrator(self.fit.order, self.fit.dominant)
         return replace(integrator, thrift=_BRIEF_THRIFT) if self.is_brief else integrator

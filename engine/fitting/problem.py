@@ -44,12 +44,12 @@ class Problem:
 
         return quick_mi(self.sample.representative, self.settings.seed)
 
-    def beside(self, sample: Sample) -> "Problem":
+    def beside(self, sample: Sample) -> Problem:
         """Make the problem of another output. At the same runs, it has the same input distribution."""
         is_shared = sample.design is self.sample.design and not self.settings.is_direct
         return Problem(sample, self.settings, self.inputs if is_shared else None)
 
-    def under(self, inputs: InputDistribution) -> "Problem":
+    def under(self, inputs: InputDistribution) -> Problem:
         """Make the problem of the default measures under another input distribution."""
         request = Request(threshold=self.settings.request.threshold)
         return Problem(self.sample, self.settings.model_copy(update={"request": request}), inputs)

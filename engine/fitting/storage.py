@@ -32,7 +32,7 @@ def store(fit: Fit) -> tuple[StoredFit, Arrays]:
         "draws": fit.draws,
         "measures": [step for chain in chains for step in chain.measure_draws],
         "clusterings": [clustering._asdict() for clustering in fit.clusterings],
-        "checkpoint": [chain.state for chain in chains],
+        "checkpoint": [] if fit.is_brief else [chain.state for chain in chains],
     }
     arrays = {name: values for part, rows in parts.items() for name, values in pack(part, rows).items()}
     arrays["traces"] = np.array([[list(step.values()) for step in chain.traces] for chain in chains], float)

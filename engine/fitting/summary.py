@@ -1,6 +1,7 @@
 """Turns a fit's draws into the result for one output."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from engine.fitting.refining import refining
 from engine.fitting.residuals import structure_left
 from engine.fitting.rounds import Rounds
 from engine.jobs import Job, Progress, in_parallel
-from engine.lazy import lazy
 from engine.measures.posterior.integration import OVERALL
 from engine.measures.structure import Structure
 from engine.measures.verdicts import SURE, Evidence, rank_probabilities, surely
@@ -81,7 +81,7 @@ class Summary:
             checks=held_out,
         )
 
-    @lazy
+    @cached_property
     def _laws(self) -> list[Law]:
         return [self._fit.law(draw) for draw in self._fit.spaced_draws(_CHECKED_DRAWS)]
 
@@ -121,11 +121,11 @@ class Summary:
         chance, block = np.mean(alone | in_all), next((list(block) for block in inputs.blocks if j in block), [])
         small = chance <= 1 - SURE
         shares_an_effect = small and block and np.mean([law.uses[block].any() for law in self._laws]) > 0.5
-        room_for_more = posterior["noise_share"].mean() > 2 * self._settings.request.threshold
+        room_for_more = float(posterior["noise_share"].mean()) > 2 * self._settings.request.threshold
         return Evidence(
             surely(chance),
-            alone.mean() >= 0.5,
-            in_all.mean() >= 0.5,
+            bool(alone.mean() >= 0.5),
+            bool(in_all.mean() >= 0.5),
             dependent=bool(block),
             fixes_output=held_out.direct_mi[j].unbounded,
             confounded=bool(shares_an_effect and inputs.nearly_fixed(j)),
@@ -133,13 +133,13 @@ class Summary:
             disputed=self._sample.names[j] in (held_out.disputed or ()),
         )
 
-    @lazy
+    @cached_property
     def _worst_rhat(self) -> float:
         """The largest R-hat among the inputs that have not converged; 1 if all have."""
         rhats = [found.rhat[self._rounds.unsettled] for found in self._rounds.convergence.values()]
         return float(np.fmax.reduce(rhats, axis=None, initial=1))
 
-    @lazy
+    @cached_property
     def _is_noise_free(self) -> bool:
         law = self._fit.law(self._fit.draws[-1])
         weights, means, scales = law.mixture(self._sample.x[:: 1 + len(self._sample.y) // 500])

@@ -40,14 +40,17 @@ def check_fit(fit: Fit, sample: Sample, output: OutputResult) -> None:
 
 
 def can_resume(fit: Fit, sampler: Sampler) -> bool:
-    """Tell whether this sampler reads the fit's draws as they were meant, and can go on from its checkpoint."""
+    """Tell whether this sampler reads the fit's draws as they were meant, and can go on from its checkpoint.
+
+    A brief fit is only ever measured again, which needs no checkpoint.
+    """
     try:
-        if isinstance(sampler, MarkovSampler):
+        if isinstance(sampler, MarkovSampler) and not fit.is_brief:
             for chain in fit.chains:
                 sampler.check_state(chain.state)
                 require(sampler.trace(chain.state).keys() == chain.traces[-1].keys(), "traces")
         dictionary = sampler.describe(fit.draws)
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         return False
     return dictionary.keys() == fit.dictionary.keys() and all(
         now.shape == then.shape and np.allclose(now, then, 1e-7, 1e-12 * _size(then), equal_nan=True)

@@ -85,7 +85,7 @@ class Copula:
     correlation: Array
     evidence: CorrelationEvidence | None = None
 
-    def vary(self, rng: np.random.Generator) -> "Copula":
+    def vary(self, rng: np.random.Generator) -> Copula:
         return self if self.evidence is None else replace(self, correlation=self.evidence.draw(rng))
 
     def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> Iterator[tuple[Array, Array]]:

@@ -33,7 +33,7 @@ class Dependence:
     counts: Array  # of independent pairs of values
 
     @classmethod
-    def of(cls, values: Array, laws: Sequence[Marginal], counts: Array, planned: bool = False) -> "Dependence":
+    def of(cls, values: Array, laws: Sequence[Marginal], counts: Array, planned: bool = False) -> Dependence:
         """Estimate the dependence from the design points, shape (inputs, points).
 
         Of `planned` points, only exact relations are believed.
@@ -64,7 +64,7 @@ class Dependence:
         found = cls(scores, correlation, chances, associated & (chances <= 0.5) | bound, counts)
         return found._isolating(found.linked & (associated | clear | bound))
 
-    def _isolating(self, firm: Array) -> "Dependence":
+    def _isolating(self, firm: Array) -> Dependence:
         """Drop the doubtful links of non-Gaussian groups, which would drag other inputs onto the observed design."""
         chances = self.chances.copy()
         for members in components(firm):

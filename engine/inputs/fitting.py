@@ -78,7 +78,7 @@ def rarer_fits(x: Array) -> Iterator[FittedLaw]:
         try:
             with np.errstate(all="ignore"):
                 fit = _climb(x, build, np.array(start, float))
-        except (ValueError, np.linalg.LinAlgError):  # the search left the family: these values are not of it
+        except ValueError, np.linalg.LinAlgError:  # the search left the family: these values are not of it
             continue
         yield fit
 

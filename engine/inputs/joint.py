@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TypeAlias
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from engine.inputs.recognition import Recognised
 from engine.inputs.shares import Shares
 from engine.scaling import mid_ranks
 
-Coupling: TypeAlias = Copula | Shares | Observed
+type Coupling = Copula | Shares | Observed
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +120,7 @@ class InputDistribution:
         """An input's values in the runs or, rank for rank, those of the marginal that was declared in their place."""
         return self.marginals[j].quantile(mid_ranks(values)) if j in self.declared else values
 
-    def vary(self, rng: np.random.Generator) -> "InputDistribution":
+    def vary(self, rng: np.random.Generator) -> InputDistribution:
         """A posterior draw of whatever was inferred. `blocks`, `discrete` and `logarithmic` stay as they are."""
         marginals = tuple(posterior.draw(rng) for posterior in self.posteriors) or self.marginals
         couplings = tuple(coupling.vary(rng) for coupling in self.couplings)
@@ -132,7 +131,7 @@ class InputDistribution:
         used = set(np.flatnonzero(uses).tolist()) or {0}
         return sorted(used.union(*(block for block in self.blocks if used.intersection(block))))
 
-    def restricted(self, kept: Sequence[int]) -> "InputDistribution":
+    def restricted(self, kept: Sequence[int]) -> InputDistribution:
         """The law of some inputs, in rising order, which must include the whole of any block they touch."""
         places = {j: place for place, j in enumerate(kept)}
         return InputDistribution(

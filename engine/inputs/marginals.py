@@ -1,6 +1,6 @@
 """The law of one input. Every family is a record whose fields are its parameters."""
 
-from typing import Annotated, TypeAlias, get_args
+from typing import Annotated, get_args
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ from engine.inputs.families import (
 )
 from engine.inputs.tabulated import Categorical, Discrete, Empirical
 
-_Any: TypeAlias = (
+type _Any = (
     Uniform
     | LogUniform
     | Normal
@@ -33,7 +33,7 @@ _Any: TypeAlias = (
     | Categorical
     | Empirical
 )
-Marginal: TypeAlias = Annotated[_Any, Field(discriminator="family")]
+type Marginal = Annotated[_Any, Field(discriminator="family")]
 
-FAMILIES: dict[str, type[_Any]] = {law.model_fields["family"].default: law for law in get_args(_Any)}
+FAMILIES: dict[str, type[_Any]] = {law.model_fields["family"].default: law for law in get_args(_Any.__value__)}
 """Each family by name. `FAMILIES[name].parameters()` lists what an editor must ask for."""

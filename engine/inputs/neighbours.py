@@ -23,6 +23,8 @@ class Neighbours:
         self.fixed, self.held, self.free = fixed, values[fixed], values[~fixed]
         self.sorted, self.categories = np.sort(self.held), categories[fixed]
         self.tree = KDTree(self._place(self.held))
+        count = int(np.clip(np.sqrt(self.tree.n), 2, _MOST_NEIGHBOURS))
+        self._near, self._known = np.zeros((self.tree.n, count), np.int32), np.zeros(self.tree.n, bool)
         _, self.groups, self.sizes = np.unique(self.held, axis=1, return_inverse=True, return_counts=True)
         self.by_group, self.starts = np.argsort(self.groups, kind="stable"), np.cumsum(self.sizes) - self.sizes
         self.recurring = np.mean(self.sizes[self.groups] > 1) > 0.8
@@ -49,14 +51,32 @@ class Neighbours:
         held, u = x[self.fixed], np.minimum(u, 1 - 1e-12)
         if self.recurring:
             group = self.groups[self.tree.query(self._place(held))[1]][:, None]
-            rows = self.by_group[self.starts[group] + (u * self.sizes[group]).astype(int)]
+            moved = self._slid(held, self.by_group[self.starts[group] + (u * self.sizes[group]).astype(int)])
         else:
-            count = int(np.clip(np.sqrt(self.tree.n), 2, _MOST_NEIGHBOURS))
-            rows = np.take_along_axis(self.tree.query(self._place(held), count)[1], (u * count).astype(int), 1)
-        # Sliding each neighbour along the linear trend keeps linear constraints true.
+            near = self._nearest(self._place(held))
+            picks = (u * near.shape[1]).astype(int)
+            if picks.shape[1] > near.shape[1]:
+                moved = np.take_along_axis(self._slid(held, near), picks[None], 2)
+            else:
+                moved = self._slid(held, np.take_along_axis(near, picks, 1))
+        moved[self.determined] = x[~self.fixed][self.determined, :, None]
+        return moved
+
+    def _nearest(self, places: Array) -> Array:
+        """Find each point's neighbours. Most points are runs, whose neighbours are slow to find, and so are kept."""
+        distances, runs = self.tree.query(places, distance_upper_bound=1e-12)
+        is_run, count = np.isfinite(distances), self._near.shape[1]
+        new = np.unique(runs[is_run][~self._known[runs[is_run]]])
+        self._near[new] = self.tree.query(self.tree.data[new], count)[1]
+        self._known[new] = True
+        near = self._near[np.where(is_run, runs, 0)]
+        near[~is_run] = self.tree.query(places[~is_run], count)[1]
+        return near
+
+    def _slid(self, held: Array, rows: Array) -> Array:
+        """Slide neighbours (B, M) along the linear trend, which keeps linear constraints true."""
         moved = self.free[:, rows] + np.tensordot(self.slopes, held[:, :, None] - self.held[:, rows], 1)
-        moved = np.clip(moved, self.free.min(1)[:, None, None], self.free.max(1)[:, None, None])
-        return np.where(self.determined[:, None, None], x[~self.fixed, :, None], moved)
+        return np.clip(moved, self.free.min(1)[:, None, None], self.free.max(1)[:, None, None])
 
 
 def determined(held: Array, free: Array) -> Array:

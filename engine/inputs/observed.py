@@ -1,7 +1,8 @@
 """A block of inputs that keeps the combinations seen in the runs, because no Gaussian copula describes them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from engine.arrays import Array
 from engine.inputs.law import EDGE
 from engine.inputs.marginals import Marginal
 from engine.inputs.neighbours import Neighbours
+from engine.recent import Recent
 
-_FEW_COMBINATIONS = 128
+_FEW_COMBINATIONS, _MOST_SUBSETS = 128, 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +30,10 @@ class Observed:
     categories: Array  # which members are unordered
     balanced: bool  # every combination recurs equally often: a planned design, with nothing to vary
     sampled: bool  # the combinations are a sample of many more, and not a few that are all there are
-    neighbours: dict[bytes, Neighbours] = field(default_factory=dict)  # by fixed members; shared among draws
+    neighbours: Recent[Neighbours]  # by fixed members; shared among draws
 
     @classmethod
-    def of(cls, members: tuple[int, ...], values: Array, laws: Sequence[Marginal]) -> "Observed":
+    def of(cls, members: tuple[int, ...], values: Array, laws: Sequence[Marginal]) -> Observed:
         values = values[:, np.lexsort(values[::-1])]
         rows = values.shape[1]
         classes = np.array([np.searchsorted(np.sort(column), column) for column in values])
@@ -40,11 +42,12 @@ class Observed:
             classes[j] = np.unique(coarse, return_inverse=True)[1]
         counts = np.unique(values, axis=1, return_counts=True)[1]
         categories = np.array([law.family == "categorical" for law in laws])
-        balanced = 1 < counts.min() == counts.max()
+        balanced = bool(1 < counts.min() == counts.max())
         sampled = len(counts) > _FEW_COMBINATIONS or not all(law.discrete for law in laws)
-        return cls(members, values, classes, np.full(rows, 1 / rows), categories, balanced, sampled)
+        neighbours = Recent[Neighbours](max(_MOST_SUBSETS, 3 * len(members)))
+        return cls(members, values, classes, np.full(rows, 1 / rows), categories, balanced, sampled, neighbours)
 
-    def vary(self, rng: np.random.Generator) -> "Observed":
+    def vary(self, rng: np.random.Generator) -> Observed:
         """Reweight the rows by the Bayesian bootstrap."""
         return self if self.balanced else replace(self, weights=rng.dirichlet(np.ones(len(self.weights))))
 
@@ -59,7 +62,6 @@ class Observed:
 
     def given(self, laws: Sequence[Marginal], fixed: Array, x: Array, u: Array) -> Array:
         """The free members (free, B, M), given the mask `fixed`, x (members, B) and u (members, B or 1, M)."""
-        if (key := fixed.tobytes()) not in self.neighbours:
-            discrete = np.array([law.discrete for law in laws])
-            self.neighbours[key] = Neighbours(self.values, fixed, discrete, self.categories)
-        return self.neighbours[key].draw(x, u[~fixed][0])
+        discrete = np.array([law.discrete for law in laws])
+        make = partial(Neighbours, self.values, fixed, discrete, self.categories)
+        return self.neighbours.get(fixed.tobytes(), make).draw(x, u[~fixed][0])

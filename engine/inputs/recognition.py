@@ -33,7 +33,7 @@ class Recognised:
     stratified: bool = False
 
     @classmethod
-    def exactly(cls, law: Marginal) -> "Recognised":
+    def exactly(cls, law: Marginal) -> Recognised:
         return cls(law, lambda rng: law)
 
 
@@ -102,7 +102,7 @@ class _Candidate:
     overhang: float  # how many values the law expects beyond the extreme ones
 
     @classmethod
-    def of(cls, fit: FittedLaw, x: Array, ranks: Array) -> "_Candidate":
+    def of(cls, fit: FittedLaw, x: Array, ranks: Array) -> _Candidate:
         """Score a fit. Both statistics are sums over mid-ranks, so that rounded values do no harm."""
         u = fit.law.cdf(x)
         squares, middle = (u - ranks) ** 2, (u + ranks) / 2

@@ -29,7 +29,7 @@ class Shares:
     root: Array  # of the posterior covariance of their logarithms
 
     @classmethod
-    def of(cls, members: tuple[int, ...], values: Array) -> "Shares | None":
+    def of(cls, members: tuple[int, ...], values: Array) -> Shares | None:
         """Fit the law to independent points (members, points); None if no such law fits them."""
         if values.shape[1] < _FEWEST_POINTS or values.min() < 0:
             return None
@@ -46,7 +46,7 @@ class Shares:
         own, total = self.sizes[: len(self.members)], self.sizes.sum()
         return [Beta(alpha=size, beta=total - size, low=0, high=self.whole) for size in own]
 
-    def vary(self, rng: np.random.Generator) -> "Shares":
+    def vary(self, rng: np.random.Generator) -> Shares:
         return replace(self, sizes=self.sizes * np.exp(self.root @ rng.standard_normal(len(self.sizes))))
 
     def sample(self, laws: Sequence[Marginal], u: Array, scores: Array | None) -> Iterator[tuple[Array, Array]]:

@@ -44,7 +44,7 @@ def shannon_conditional(joint: ArrayLike) -> float:
     float
         In nats.
     """
-    return shannon(joint) - shannon(np.sum(joint, axis=1))
+    return shannon(joint) - shannon(np.asarray(joint).sum(axis=1))
 
 
 def shannon_mi(joint: ArrayLike) -> float:
@@ -60,7 +60,7 @@ def shannon_mi(joint: ArrayLike) -> float:
     float
         In nats.
     """
-    return shannon(np.sum(joint, axis=0)) - shannon_conditional(joint)
+    return shannon(np.asarray(joint).sum(axis=0)) - shannon_conditional(joint)
 
 
 def histogram_entropy(values: ArrayLike, bins: int | None = None) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from engine.designs.classical import classical_estimates
@@ -9,7 +10,6 @@ from engine.designs.idle import idle_inputs
 from engine.designs.naming import ONE_AT_A_TIME, design_result
 from engine.diagnostics import Diagnostic, note, warning
 from engine.estimates import DesignResult, Estimate, InputResult
-from engine.lazy import lazy
 from engine.measures.ratios import setting_the_count
 from engine.measures.structure import Structure
 from engine.measures.threshold import Capacity
@@ -36,7 +36,7 @@ class Grounds:
     sample: Sample
     asked: float
 
-    @lazy
+    @cached_property
     def capacity(self) -> Capacity:
         return Capacity.of(self.sample)
 
@@ -44,21 +44,21 @@ class Grounds:
     def threshold(self) -> float:
         return self.asked * self.capacity.scale
 
-    @lazy
+    @cached_property
     def design(self) -> DesignResult:
         return design_result(self.sample.design)
 
-    @lazy
+    @cached_property
     def classical(self) -> list[dict[str, Estimate]]:
         if len(self.sample.output.levels) > 2:  # classes have no differences
             return [{} for _ in self.sample.inputs]
         return classical_estimates(self.sample.design, self.sample.y)
 
-    @lazy
+    @cached_property
     def idle(self) -> dict[int, int]:
         return idle_inputs(self.sample.design, self.sample.y)
 
-    @lazy
+    @cached_property
     def _setting_the_count(self) -> dict[int, float]:
         return setting_the_count(self.sample)
 

@@ -5,11 +5,11 @@ Both routes build a `ClassTable`, from the runs or from a posterior draw, and sh
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +25,15 @@ class ClassTable:
     def average(self, per_class: Array) -> Array:
         return (self.weights * per_class).sum(axis=-1)
 
-    @lazy
+    @cached_property
     def marginal(self) -> Array:
         return self.weights[..., None, :].astype(self.cells.dtype) @ self.cells
 
-    @lazy
+    @cached_property
     def mean(self) -> Array:
         return self.average(self.means)[..., None]
 
-    @lazy
+    @cached_property
     def shift(self) -> Array:
         """Each class's distribution function minus the marginal one, at the cells' upper edges."""
         return np.cumsum(self.cells - self.marginal, axis=-1)

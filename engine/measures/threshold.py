@@ -21,7 +21,7 @@ class Capacity(NamedTuple):
     usual: str  # that value
 
     @classmethod
-    def of(cls, sample: Sample) -> "Capacity":
+    def of(cls, sample: Sample) -> Capacity:
         values, counts = np.unique(sample.y, return_counts=True)
         shares, usual, levels = counts / counts.sum(), values[counts.argmax()], sample.output.levels
         label = levels[int(usual)] if levels else number_text(usual)

@@ -63,7 +63,7 @@ class Law(ABC):
     def mixture(self, x: Array) -> Mixture:
         """The law at each point, on the latent scale."""
 
-    def rough(self) -> "Law":
+    def rough(self) -> Law:
         """Give a cheaper law that differs by little, for work whose error is corrected afterwards."""
         return self
 

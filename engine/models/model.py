@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from engine.models.sampler import Sampler
 from engine.record import Record
 from engine.runs.sample import Sample
 
-Reader: TypeAlias = Callable[[Arrays], Law]  # from a draw to its law
-Priors: TypeAlias = Any  # a record of the model's own type
+type Reader = Callable[[Arrays], Law]  # from a draw to its law
+type Priors = Any  # a record of the model's own type
 
 RIVAL_FACTOR = 4.0
 DUNSON_PARK = "Dunson, D. B. and Park, J.-H. (2008). Kernel stick-breaking processes. Biometrika 95, 307–323."
@@ -70,10 +70,10 @@ class Model:
     hidden: Callable[[Priors], Sequence[str]] | None = None  # the priors that the others make idle
     rivals: Callable[[Priors, Sample], Mapping[str, Priors]] | None = None  # by name, to test the result against
     prior_laws: Callable[[Sample, Priors], Callable[[np.random.Generator], Law]] | None = None
-    members: tuple["Model", ...] = ()  # that it combines; its priors are then theirs, by name
+    members: tuple[Model, ...] = ()  # that it combines; its priors are then theirs, by name
 
     @property
-    def parts(self) -> tuple["Model", ...]:
+    def parts(self) -> tuple[Model, ...]:
         """The models whose priors and methods apply when this one is chosen."""
         return self, *self.members
 

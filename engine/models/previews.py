@@ -1,7 +1,7 @@
 """The kinds of plot with which a model shows its priors, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from engine.arrays import Array, Arrays
 from engine.runs.sample import Sample
@@ -60,7 +60,7 @@ class CorrelationPlot(NamedTuple):
     correlations: tuple[float, float]  # at those values
 
 
-Plot: TypeAlias = PriorPlot | CurvesPlot | RangesPlot | DirichletPlot | CorrelationPlot
+type Plot = PriorPlot | CurvesPlot | RangesPlot | DirichletPlot | CorrelationPlot
 
 
 class Figure(NamedTuple):

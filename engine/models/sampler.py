@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from engine.arrays import Array, Arrays
 from engine.diagnostics import Diagnostic
 from engine.models.law import Law
 
-Starter: TypeAlias = Callable[[Arrays, np.random.Generator], Arrays]
+type Starter = Callable[[Arrays, np.random.Generator], Arrays]
 
 
 class Clustering(NamedTuple):

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
@@ -20,34 +20,32 @@ from numba.core import caching, codegen, compiler
 
 from engine import __version__
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _SAFE_FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # full fastmath would treat NaN as finite
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     return _cached(function, _SAFE_FAST_MATH)
 
 
-def exact_kernel(function: F) -> F:
+def exact_kernel[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` whose arithmetic rounds exactly as NumPy's does."""
     return _cached(function, False)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that only kernels call, which is quicker without a wrapper for Python or a cache entry."""
     return cast(F, numba.njit(fastmath=_SAFE_FAST_MATH, **_INNER)(function))
 
 
-def exact_step(function: F) -> F:
+def exact_step[F: Callable[..., Any]](function: F) -> F:
     """A `step` whose arithmetic is never reordered."""
     return cast(F, numba.njit(forceinline=True, fastmath={"contract"}, **_INNER)(function))
 
 
-def _cached(function: F, fastmath: set[str] | bool) -> F:
+def _cached[F: Callable[..., Any]](function: F, fastmath: set[str] | bool) -> F:
     dispatcher: Any = numba.njit(fastmath=fastmath, pipeline_class=_Compiler, **_OPTIONS)(function)
     dispatcher._cache = _ForgivingCache(function)
     return cast(F, dispatcher)
@@ -127,7 +125,7 @@ class _Locator(caching._CacheLocator):
         return self.get_source_stamp()[:16]
 
     @classmethod
-    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_Locator | None":
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> _Locator | None:
         return cls(py_func) if py_func.__module__.startswith("engine.") else None
 
 

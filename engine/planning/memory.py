@@ -24,7 +24,7 @@ class Proposal(Record):
     values: dict[str, tuple[float, ...]]
 
     @classmethod
-    def of(cls, batch: Table) -> "Proposal":
+    def of(cls, batch: Table) -> Proposal:
         columns = [column for column in batch.with_role("input") if column.kind == "continuous"]
         columns.sort(key=lambda column: -len(np.unique(column.values)))
         return cls(values={column.name: np.unique(column.values).tolist() for column in columns[:_INPUTS_KEPT]})

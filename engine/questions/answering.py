@@ -1,7 +1,6 @@
 """Puts a study's questions to each output's fit, or to its runs."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeVar
 
 from engine.answers import Decision, LimitResult
 from engine.arrays import Arrays
@@ -32,7 +31,6 @@ from engine.runs.sample import Sample
 from engine.runs.selection import arrange
 from engine.study import Study
 
-T = TypeVar("T")
 _MOST_SHARED, _MOST_OBSERVED = 40, 8  # inputs; with more, Shapley effects take too long to give unasked
 
 
@@ -121,7 +119,7 @@ def _shared_unasked(inputs: InputDistribution) -> bool:
     return bool(inputs.blocks) and len(inputs.names) <= _MOST_SHARED and max(observed, default=0) <= _MOST_OBSERVED
 
 
-def _kept(fitted: Fitted, key: Hashable, job: Job[T]) -> Job[T]:
+def _kept[T](fitted: Fitted, key: Hashable, job: Job[T]) -> Job[T]:
     """Do a job unless the fit has lately answered the same."""
     found = None if key in fitted.answered else (yield from job)
     return fitted.answered.get(key, lambda: found)

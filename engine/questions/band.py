@@ -15,7 +15,7 @@ class Band(NamedTuple):
     high: Array
 
     @classmethod
-    def of(cls, draws: Array) -> "Band":
+    def of(cls, draws: Array) -> Band:
         """Make the band from one curve per posterior draw."""
         return cls(*np.quantile(draws, [0.025, 0.5, 0.975], axis=0))
 

@@ -34,7 +34,7 @@ class Reach(NamedTuple):
     logarithmic: Array
 
     @classmethod
-    def of(cls, sample: Sample, inputs: InputDistribution) -> "Reach":
+    def of(cls, sample: Sample, inputs: InputDistribution) -> Reach:
         ends = np.array([sample.x.min(axis=0), sample.x.max(axis=0)])
         logarithmic = np.array([law.logarithmic for law in inputs.marginals]) & (ends[0] > 0)
         low, high = _scaled(ends, logarithmic)
@@ -66,10 +66,10 @@ class Continued(Law):
         self._numeric = np.flatnonzero(law.uses & np.isfinite(reach.high))
 
     @classmethod
-    def drawn(cls, law: Law, reach: Reach, rng: np.random.Generator) -> "Continued":
+    def drawn(cls, law: Law, reach: Reach, rng: np.random.Generator) -> Continued:
         return cls(law, reach, (rng.normal(*_FOLLOWING), rng.normal(*_CURVING)))
 
-    def rough(self) -> "Continued":
+    def rough(self) -> Continued:
         return Continued(self.plain.rough(), self._reach, self._ways)
 
     def mixture(self, x: Array) -> Mixture:
@@ -103,13 +103,13 @@ class Tails:
     warp: Array
 
     @classmethod
-    def drawn(cls, law: Law, sample: Sample, rng: np.random.Generator) -> "Tails":
+    def drawn(cls, law: Law, sample: Sample, rng: np.random.Generator) -> Tails:
         rows = slice(None, None, 1 + len(sample.y) // _MOST_RUNS)
         below, up_to = law.cdf(sample.x[rows], np.column_stack([np.nextafter(sample.y, -np.inf), sample.y])[rows]).T
         scores = scores_of(below + rng.random(len(below)) * (up_to - below))
         return cls(np.array([_noise_shape(side * scores, rng) for side in (-1, 1)]), rng.normal(*_WARP_SHAPE, 2))
 
-    def latent(self, cuts: Array, warp: Warp, ends: Sequence["End"]) -> Array:
+    def latent(self, cuts: Array, warp: Warp, ends: Sequence[End]) -> Array:
         """Put values of the output on the latent scale.
 
         Beyond an end, a warp may bend towards a bound that the few outermost runs suggested, or know no more levels.
@@ -137,7 +137,7 @@ class End(NamedTuple):
     is_count: bool
 
     @classmethod
-    def both(cls, y: Array, discrete: bool) -> list["End"]:
+    def both(cls, y: Array, discrete: bool) -> list[End]:
         """Leave out an end at which the runs pile up, since that is a floor or a cap."""
         found, is_count = [], bool(discrete and y.min() >= 0 and (y == y.round()).all())
         for side in -1, 1:

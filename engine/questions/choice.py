@@ -43,7 +43,7 @@ class Choice:
     costs: Mapping[str, float]
 
     @classmethod
-    def of(cls, settings: Settings, table: Table, samples: Sequence[Sample]) -> "Choice":
+    def of(cls, settings: Settings, table: Table, samples: Sequence[Sample]) -> Choice:
         names, costs = settings.questions.options, settings.questions.costs
         constants, by_name = constant_options(names, table), {sample.output.name: sample for sample in samples}
         if missing := [name for name in names if name not in constants and table[name].name not in by_name]:

@@ -14,7 +14,7 @@ class Classes(NamedTuple):
     centres: list[Array]
 
     @classmethod
-    def of(cls, x: Array, inputs: InputDistribution, count: int) -> "Classes":
+    def of(cls, x: Array, inputs: InputDistribution, count: int) -> Classes:
         """Give each class as many of the points. Points that are aimed at an event make them narrow where it is."""
         discrete = [
             np.sort(law.support[law.masses > 0]) if isinstance(law, Levels) else None for law in inputs.marginals

@@ -35,7 +35,7 @@ class Cloud:
     is_aimed: bool
 
     @classmethod
-    def of(cls, count: int, order: Array, rng: np.random.Generator, aim: Aim | None = None) -> "Cloud":
+    def of(cls, count: int, order: Array, rng: np.random.Generator, aim: Aim | None = None) -> Cloud:
         """Make up to `count` points. The best dimensions go to the inputs that come first in `order`."""
         count, places = min(count, 2 ** int(np.log2(_MOST_VALUES / len(order)))), np.argsort(order)
         points = np.hstack([lattice_points(count // 2, 1 + 2 * len(order), rng).T for _ in range(2)])

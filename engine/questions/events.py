@@ -30,7 +30,7 @@ class Event:
         return (np.searchsorted(self.cuts, y) % 2 == 0) == self.first
 
     @property
-    def opposite(self) -> "Event":
+    def opposite(self) -> Event:
         return replace(self, first=not self.first)
 
 

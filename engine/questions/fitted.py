@@ -1,6 +1,7 @@
 """One output's fit, ready to be asked questions."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,12 @@ import numpy as np
 from engine.arrays import Array, Arrays
 from engine.fitting.fit import Fit
 from engine.fitting.problem import Problem
-from engine.lazy import Recent, lazy
 from engine.models.law import Law, Mixture
 from engine.questions.beyond import Continued, End, Reach, Tails
 from engine.questions.clouds import Cloud
 from engine.questions.events import Event
 from engine.questions.kernels.events import event_chances
+from engine.recent import Recent
 from engine.runs.sample import Sample
 
 DRAWS, _LAWS = 80, 128
@@ -31,13 +32,13 @@ class Fitted:
     def sample(self) -> Sample:
         return self.problem.sample
 
-    @lazy
+    @cached_property
     def laws(self) -> list[Law]:
         """Posterior draws, evenly spaced along every chain."""
         return [self.fit.law(draw) for draw in self.fit.spaced_draws(_LAWS)]
 
-    @lazy
-    def beliefs(self) -> list["Belief"]:
+    @cached_property
+    def beliefs(self) -> list[Belief]:
         """The draws that questions are put to. Every fit has as many, evenly spaced."""
         kinds, skipped = self.fit.kinds, len(self.fit.chains[0].measure_draws) - len(self.fit.chains[0].draws)
         chains, places = np.divmod(np.arange(DRAWS) * kinds.size // DRAWS, kinds.shape[1])
@@ -52,11 +53,11 @@ class Fitted:
     def stream(self, *key: int) -> np.random.Generator:
         return np.random.default_rng([self.problem.settings.seed, 4, len(key), *key])
 
-    @lazy
+    @cached_property
     def reach(self) -> Reach:
         return Reach.of(self.sample, self.problem.inputs)
 
-    @lazy
+    @cached_property
     def ends(self) -> list[End]:
         return End.both(self.sample.y, self.beliefs[0].law.warp.discrete)
 
@@ -70,7 +71,7 @@ class Belief:
     kind: int  # as `Fit.kinds` numbers it
     place: tuple[int, int]  # among the fit's chains, and that chain's draws
 
-    @lazy
+    @cached_property
     def _tails(self) -> Tails:
         return Tails.drawn(self.law, self.fitted.sample, self.fitted.stream(*self.place, 0))
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Collection, Container, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeAlias
+from functools import cached_property, partial
 
 import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.inputs.joint import InputDistribution
 from engine.jobs import Job, Progress, in_parallel
-from engine.lazy import lazy
 from engine.measures.posterior.correction import Check, by_kind, chosen_for_checks, rescaled, shifted
 from engine.measures.posterior.moments import Scale, moments
 from engine.measures.posterior.nodes import widened
@@ -31,10 +29,10 @@ class Case:
     others: tuple[Fitted, ...] = ()
 
     @classmethod
-    def present(cls, fitted: Fitted) -> "Case":
+    def present(cls, fitted: Fitted) -> Case:
         return cls(fitted, fitted.problem.inputs)
 
-    @lazy
+    @cached_property
     def scales(self) -> list[Scale]:
         return [Scale.of(each.sample.y, self.inputs.as_run) for each in (self.fitted, *self.others)]
 
@@ -70,7 +68,7 @@ class Integrand:
     def places(self, inputs: Container[int]) -> list[int]:
         return [place for place, j in enumerate(self.relevant) if j in inputs]
 
-    def by_input(self, values: Array | Sequence[float], fill: float = 0.0) -> Array:
+    def by_input(self, values: Array | Sequence[float], fill: Array | float = 0.0) -> Array:
         """Spread values, one per place, among all the inputs."""
         found = np.full((self.width, *np.shape(values)[1:]), fill)
         found[self.relevant] = values
@@ -93,7 +91,7 @@ class Integrand:
         return moments(mixture, self._laws[output].warp, self.case.scales[output])
 
 
-Question: TypeAlias = Callable[[Integrand], Arrays]
+type Question = Callable[[Integrand], Arrays]
 
 
 def integrating(

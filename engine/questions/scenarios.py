@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from engine.inputs.joint import InputDistribution
 from engine.inputs.matching import overreach
 from engine.inputs.replacing import replaced
 from engine.jobs import Job, Progress, interleave
-from engine.lazy import lazy
 from engine.measures.catalogue import HEADLINE, MEASURES
 from engine.measures.posterior.integration import OVERALL, Integrator
 from engine.measures.posterior.resolution import DOMINANT
@@ -91,7 +91,7 @@ class _Supposed(Measuring):
         chains = [replace(c, draws=c.draws[-self.count :], measure_draws=[*c.measure_draws]) for c in fit.chains]
         super().__init__(case.fitted.problem.under(case.inputs), replace(fit, chains=chains))
 
-    @lazy
+    @cached_property
     def integrator(self) -> Integrator:
         plain = replace(self.problem.integrator(self.fit.order, ()), measures=[MEASURES[key] for key in HEADLINE])
         dominant = np.flatnonzero(plain.coarse(self._fitted.beliefs[-1].law, [0])["mi"] > DOMINANT).tolist()

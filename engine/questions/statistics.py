@@ -33,7 +33,7 @@ class OutputAxis(NamedTuple):
     logarithmic: bool
 
     @classmethod
-    def of(cls, y: Array) -> "OutputAxis":
+    def of(cls, y: Array) -> OutputAxis:
         if len(levels := np.unique(y)) <= min(_STEPS, len(y) // 3):
             return cls(levels, True, False)
         scaled = np.log(y) if (logarithmic := wants_log_axis(y)) else y

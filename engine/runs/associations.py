@@ -63,7 +63,7 @@ class Profile:
     logarithm: Array
 
     @classmethod
-    def of(cls, column: Column, rows: Array) -> "Profile":
+    def of(cls, column: Column, rows: Array) -> Profile:
         values = column.values[rows]
         rank = ranks(values)
         if column.kind == "category":

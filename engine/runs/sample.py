@@ -43,22 +43,22 @@ class Sample:
         return Design(Points(self.x, self.points), categories, self.numbers, is_sorted(self.y))
 
     @cached_property
-    def drawn(self) -> "Sample":
+    def drawn(self) -> Sample:
         """The runs that tell of the input distribution: all but the proposed ones."""
         return self if self.proposed is None else self.keeping(~self.proposed, "proposed, so of use to a model only")
 
     @cached_property
-    def representative(self) -> "Sample":
+    def representative(self) -> Sample:
         """Runs that follow the input distribution: those that were drawn, thinned out by any weights."""
         if (drawn := self.drawn).weights is None:
             return drawn
         return replace(drawn.keeping(thinned(drawn.weights, drawn.design.units), "thinned out by weight"), weights=None)
 
-    def with_output(self, output: Column) -> "Sample":
+    def with_output(self, output: Column) -> Sample:
         """Make the sample of another output at the same runs."""
         return sharing(replace(self, output=output), self.design)
 
-    def keeping(self, kept: Array, reason: str) -> "Sample":
+    def keeping(self, kept: Array, reason: str) -> Sample:
         """The runs in a mask. The others are left out, for this reason."""
         *inputs, output = (replace(column, values=column.values[kept]) for column in (*self.inputs, self.output))
         points = np.unique(self.points[kept], return_inverse=True)[1]

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 class _Model(Protocol):
-    def declared_inputs(self) -> "Declared": ...
+    def declared_inputs(self) -> Declared: ...
 
-    def simulate(self, runs: int, seed: int) -> "Job[Table]": ...
+    def simulate(self, runs: int, seed: int) -> Job[Table]: ...
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Simulator:
     usual_runs: int
 
     @property
-    def declared(self) -> "Declared":
+    def declared(self) -> Declared:
         """The inputs' true distribution. Empty where a `Declared` cannot state it."""
         return _load(self.name).declared_inputs()
 
-    def simulate(self, runs: int, seed: int = 0) -> "Job[Table]":
+    def simulate(self, runs: int, seed: int = 0) -> Job[Table]:
         """Make independent runs.
 
         Parameters

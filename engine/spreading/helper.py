@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from engine.jobs import Job, Progress, single_threaded_algebra
 from engine.spreading.children import own_pipes, send, start
 
-Task: TypeAlias = Callable[[], Job[None]]  # it can be pickled, and gives its results as `Delivery`
+type Task = Callable[[], Job[None]]  # it can be pickled, and gives its results as `Delivery`
 _BEAT_SECONDS = 0.3
 
 

@@ -8,12 +8,12 @@ Values are in the data's own units, also on a log axis; NaN leaves a gap or an e
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from engine.arrays import Array
 from guiapp.charts.colours import Colour, Palette
 
-Values: TypeAlias = Array | Sequence[float]
+type Values = Array | Sequence[float]
 Symbol = Literal["circle", "square", "triangle", "diamond", "cross", "plus", "star", "tick", "arrow"]  # | and ▶
 SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond", "cross", "plus", "star")  # for groups
 Stroke = Literal["solid", "dashed", "dotted"]
@@ -164,4 +164,4 @@ class Panels:
     caption: str = ""
 
 
-Figure: TypeAlias = Chart | Panels
+type Figure = Chart | Panels

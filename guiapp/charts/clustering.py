@@ -45,7 +45,7 @@ def _panel(sample: Sample, clustering: Clustering, labels: Array, kind: str, j: 
     rows = rows[labels[rows] >= 0]
     x, y, own = scattered(column, rows), sample.y[rows], labels[rows]
     knots = clustering.knots[:_MOST_COLOURED, j] if kind != "Cluster" else np.empty(0)
-    logs = wants_log_axis(x) and knots.min(initial=1) > 0, wants_log_axis(y)
+    logs = wants_log_axis(x) and bool(knots.min(initial=1) > 0), wants_log_axis(y)
     sloped = kind != "Group" and column.kind != "category"
     layers = [*_dots(x, y, own, kind), *(_slopes(x, y, own, logs) if sloped else ())]
     for k, knot in enumerate(knots):

@@ -1,12 +1,12 @@
 """Colours by role or by series number. The hues are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
 Role = Literal["main", "second", "ink", "muted", "warning", "influential", "unresolved", "negligible"]
-Colour: TypeAlias = Role | int  # a number picks a series colour, and wraps around
+type Colour = Role | int  # a number picks a series colour, and wraps around
 _MIDDLE = 0.3  # the luminance on which black and white text read equally well
 
 

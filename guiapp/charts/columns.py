@@ -46,7 +46,7 @@ def tally(values: Array, discrete: bool, log: bool, *, shares: bool = False, nam
         return Bars(levels, counts / (len(values) if shares else 1), width, name=name, opacity=0.6)
     scaled = np.log10(values) if log else values
     edges = np.unique(np.linspace(scaled.min(), scaled.max(), int(np.clip(np.sqrt(len(values)), 8, 50)) + 1))
-    heights = np.histogram(scaled, edges, density=shares)[0]
+    heights = np.histogram(scaled, edges, density=shares)[0]  # type: ignore[call-overload]
     return Histogram(10**edges if log else edges, heights, name=name, opacity=0.6)
 
 

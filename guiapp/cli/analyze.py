@@ -1,7 +1,5 @@
 """`stochsense analyze`: from files of runs, or a project, to a table, JSON, a report or a project."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -4,20 +4,17 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from engine.files import replacing
 from engine.jobs import Job, Progress, finish
 from engine.wording import listed, printable
-
-T = TypeVar("T")
 
 
 class News(Progress):
     """Progress that is never passed over."""
 
 
-def follow(job: Job[T]) -> T:
+def follow[T](job: Job[T]) -> T:
     """Run a job, reporting its progress about once a second."""
     due = 0.0
 

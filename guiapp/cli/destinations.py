@@ -70,5 +70,5 @@ def is_same(first: str, second: str) -> bool:
     """Whether two paths lead to one file, by any link or spelling."""
     try:
         return os.path.samefile(first, second)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return os.path.normcase(os.path.realpath(first)) == os.path.normcase(os.path.realpath(second))

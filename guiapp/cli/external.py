@@ -1,7 +1,5 @@
 """The commands for the user's own simulator: `design` and `run`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

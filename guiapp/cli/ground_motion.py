@@ -75,7 +75,7 @@ def chosen_settings(options: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
-def job(options: argparse.Namespace, runs: int) -> "Job[Table]":
+def job(options: argparse.Namespace, runs: int) -> Job[Table]:
     from engine.simulators.ground_motion.runs import simulate, simulate_at
 
     settings = _settings(options)
@@ -124,7 +124,7 @@ def write_calibration(options: argparse.Namespace) -> None:
     write(options.out, calibration.model_dump_json(indent=2) + "\n")
 
 
-def _settings(options: argparse.Namespace) -> "GroundMotion":
+def _settings(options: argparse.Namespace) -> GroundMotion:
     from engine.simulators.ground_motion.calibration import read_calibration
     from engine.simulators.ground_motion.scenario import Scenario
     from engine.simulators.ground_motion.settings import GroundMotion, Oscillator

@@ -1,7 +1,5 @@
 """`stochsense inspect`: what was read, and the roles proposed."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import textwrap

@@ -1,7 +1,5 @@
 """`stochsense propose`: the next batch of runs for an analysed project."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

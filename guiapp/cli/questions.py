@@ -1,7 +1,5 @@
 """The options of `analyze` that ask more than the ranking, and `stochsense predict`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The options that say which files to read and what to take from them, shared by `inspect` and `analyze`."""
 
-from __future__ import annotations
-
 import argparse
 import math
 import re

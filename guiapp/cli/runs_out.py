@@ -26,7 +26,7 @@ def add_out(parser: argparse.ArgumentParser, required: bool = True) -> None:
     )
 
 
-def latest_fit(project: "Project", path: str) -> "Analysis":
+def latest_fit(project: Project, path: str) -> Analysis:
     """Find the last analysis that fitted a model to the project's present runs."""
     fitted = [entry.analysis for entry in project.entries if entry.analysis.fits]
     if not (on_these_runs := [analysis for analysis in fitted if analysis.study.table is project.table]):
@@ -36,7 +36,7 @@ def latest_fit(project: "Project", path: str) -> "Analysis":
     return on_these_runs[-1]
 
 
-def write_runs(table: "Table", path: str) -> None:
+def write_runs(table: Table, path: str) -> None:
     from engine.runs.writing import csv_text, write_csv
 
     for warning in table.warnings:

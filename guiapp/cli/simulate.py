@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
     write_runs(follow(_job(options)), options.out)
 
 
-def _job(options: argparse.Namespace) -> "Job[Table]":
+def _job(options: argparse.Namespace) -> Job[Table]:
     simulator = SIMULATORS[options.name]
     runs = simulator.usual_runs if options.runs is None else options.runs
     if options.name == "ground-motion":

@@ -4,11 +4,10 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from guiapp.findings.numbers import number
 
-Cell: TypeAlias = str | int | float | None
+type Cell = str | int | float | None
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

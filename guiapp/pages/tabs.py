@@ -40,7 +40,7 @@ class Tab(QWidget):
 
     title: ClassVar[str]
 
-    def __init__(self, page: "TabbedPage") -> None:
+    def __init__(self, page: TabbedPage) -> None:
         super().__init__()
         self.page, self.shell, self.document = page, page.shell, page.document
         self.built = False

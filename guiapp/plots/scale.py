@@ -35,7 +35,7 @@ class Scale:
         scaled = self.start + share * (self.stop - self.start)
         return 10.0 ** min(scaled, 308) if self.log else scaled
 
-    def stretched(self, low: float, high: float) -> "Scale":
+    def stretched(self, low: float, high: float) -> Scale:
         """The scale whose ends lie at these shares of this one."""
         length = self.stop - self.start
         return replace(self, start=self.start + low * length, stop=self.start + high * length)

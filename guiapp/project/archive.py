@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -35,9 +36,10 @@ from guiapp.project.setups import Setups
 
 FORMAT = 3
 _DOCUMENT = "project.json"
-_MOST_GROWTH = 2**30  # bytes by which a file may unpack; ours are not compressed, so they do not grow at all
+_BRIEF = "brief"  # begins the folders of brief fits. They share most of their dictionaries, so they compress well
+_MOST_GROWTH, _MOST_RATIO = 2**30, 50  # a file may unpack to so many bytes more than so many times its size
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, MemoryError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError, EOFError, MemoryError),
     *(ValueError, LookupError, TypeError, ArithmeticError, RuntimeError, SyntaxError, tokenize.TokenError),
 )
 
@@ -48,6 +50,7 @@ class _StoredEntry(Record):
     settings: Settings
     result: Result
     fits: dict[str, fits.StoredFit]
+    brief: tuple[str, ...] = ()  # the fits that are stored together
     fits_of: int | None = None  # the earlier entry whose fits this one shares
     rechecks: dict[str, Rechecks] = Field(default_factory=dict)
 
@@ -67,8 +70,9 @@ class _Document(Record):
 def write(project: Project, path: Path) -> None:
     document, folders = _stored(project)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_DOCUMENT, document.model_dump_json(round_trip=True))
+        archive.writestr(_DOCUMENT, document.model_dump_json(round_trip=True), zipfile.ZIP_DEFLATED, 1)
         for folder, arrays in folders.items():
+            archive.compression = zipfile.ZIP_ZSTANDARD if folder.startswith(_BRIEF) else zipfile.ZIP_STORED
             for name, values in arrays.items():
                 with archive.open(f"{folder}/{name}.npy", "w", force_zip64=True) as member:
                     np.lib.format.write_array(member, values, allow_pickle=False)
@@ -112,8 +116,11 @@ def _opened(path: str | Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]
     """Open a project of a known format. Whatever goes wrong in reading it becomes an InputError."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > Path(path).stat().st_size + _MOST_GROWTH:
-                raise InputError(f"{path} unpacks to over 1 GB more than its size, which no project does.")
+            most = _MOST_RATIO * Path(path).stat().st_size + _MOST_GROWTH
+            if sum(member.file_size for member in archive.infolist()) > most:
+                raise InputError(
+                    f"{path} unpacks to over 1 GB and {_MOST_RATIO} times its size, which no project does."
+                )
             document = json.loads(archive.read(_DOCUMENT))
             if document["format"] > FORMAT:
                 raise InputError(
@@ -160,10 +167,16 @@ def _stored(project: Project) -> tuple[_Document, dict[str, Arrays]]:
     for number, entry in enumerate(project.entries):
         study, own, stored_fits = entry.analysis.study, entry.analysis.fits, {}
         first = next(n for n, other in enumerate(project.entries) if other.analysis.fits is own)
+        brief: dict[str, Arrays] = {}
         for place, (output, fit) in enumerate(own.items() if first == number else ()):
-            stored_fits[output], folders[f"fit{number}-{place}"] = fits.store(fit)
+            stored_fits[output], arrays = fits.store(fit)
+            if fit.is_brief:
+                brief[output] = arrays
+            else:
+                folders[f"fit{number}-{place}"] = arrays
+        folders[f"{_BRIEF}{number}"] = fits.pack("fits", list(brief.values()))
         facts = {"name": entry.name, "settings": study.settings, "result": entry.analysis.result, "fits": stored_fits}
-        facts |= {"rechecks": entry.analysis.rechecks}
+        facts |= {"rechecks": entry.analysis.rechecks, "brief": tuple(brief)}
         source = list(distinct).index(digests[study.table])
         entries.append(_StoredEntry(table=source, fits_of=first if first < number else None, **facts))
     document = _Document(
@@ -184,8 +197,9 @@ def _restored(document: _Document, folders: dict[str, Arrays]) -> Project:
     restored = [tables.restore(record, folders[f"table{number}"]) for number, record in enumerate(document.tables)]
     entries: list[Entry] = []
     for number, entry in enumerate(document.entries):
+        brief = dict(zip(entry.brief, fits.unpack("fits", folders[f"{_BRIEF}{number}"]), strict=True))
         own_fits = {
-            output: fits.restore(entry.settings.method, record, folders[f"fit{number}-{place}"])
+            output: fits.restore(entry.settings.method, record, brief.get(output) or folders[f"fit{number}-{place}"])
             for place, (output, record) in enumerate(entry.fits.items())
         }
         own_fits = own_fits if entry.fits_of is None else entries[entry.fits_of].analysis.fits

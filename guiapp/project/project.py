@@ -77,7 +77,7 @@ class Project:
         """The latest analysis with results for a selection's `outputs`."""
         return next((entry for entry in reversed(self.entries) if covers(entry.analysis, outputs)), None)
 
-    def with_analysis(self, analysis: Analysis, name: str = "", reserved: Iterable[str] = ()) -> "Project":
+    def with_analysis(self, analysis: Analysis, name: str = "", reserved: Iterable[str] = ()) -> Project:
         """Add an analysis, named by default for its outputs and what changed. A name that is taken gets a number."""
         taken = {*reserved, *(entry.name for entry in self.entries)}
         name = name or name_for(analysis, [entry.analysis for entry in self.entries])

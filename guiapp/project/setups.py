@@ -49,6 +49,6 @@ class Setups(Record):
     own: OwnSimulator = Field(default_factory=OwnSimulator)
     proposals: tuple[Proposal, ...] = ()  # the batches that were handed out
 
-    def remembering(self, batch: Table) -> "Setups":
+    def remembering(self, batch: Table) -> Setups:
         proposal = Proposal.of(batch)
         return self if proposal in self.proposals else self.changed({"proposals": (*self.proposals, proposal)})

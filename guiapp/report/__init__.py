@@ -3,8 +3,6 @@
 Importing this is quick: each function loads what it needs. All are safe in a worker thread.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
-from guiapp.charts.chart import Figure
+from guiapp.charts.chart import Chart, Figure, Panels
 from guiapp.findings.sentences import Finding
 from guiapp.findings.table import Table
 
@@ -38,7 +37,7 @@ class Code:
     file_name: str = ""
 
 
-Block: TypeAlias = Heading | str | Answer | Bullets | Code | Table | Figure  # a str is a paragraph
+type Block = Heading | str | Answer | Bullets | Code | Table | Figure  # a str is a paragraph
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Document:
 
     @property
     def figures(self) -> list[Figure]:
-        return [block for block in self.blocks if isinstance(block, Figure)]
+        return [block for block in self.blocks if isinstance(block, Chart | Panels)]
 
 
 def bullets(texts: Sequence[str]) -> list[Block]:

@@ -60,5 +60,5 @@ def _coverage(path: str) -> frozenset[int]:
         with TTFont(path, fontNumber=0, lazy=True) as font:
             embeddable = "glyf" in font and "OS/2" in font and not font["OS/2"].fsType & 0x302
         return frozenset(FT2Font(path).get_charmap() if embeddable and "LastResort" not in path else ())
-    except (OSError, RuntimeError, TTLibError):
+    except OSError, RuntimeError, TTLibError:
         return frozenset()

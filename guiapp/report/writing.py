@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from engine.files import replacing
 from engine.jobs import Job, Progress, as_part
@@ -12,8 +11,6 @@ from guiapp.findings.tables import estimates_table
 from guiapp.project import Project
 from guiapp.report.content.workbook import sheets, side_by_side
 from guiapp.report.document import Document
-
-T = TypeVar("T")
 
 
 def writing(project: Project, path: str | Path, suffix: str) -> Job[None]:
@@ -27,7 +24,7 @@ def writing(project: Project, path: str | Path, suffix: str) -> Job[None]:
             file.write(contents)
 
 
-def rendering(project: Project, render: Callable[[Document], Job[T]]) -> Job[T]:
+def rendering[T](project: Project, render: Callable[[Document], Job[T]]) -> Job[T]:
     from guiapp.report.content.outline import composing
 
     document = yield from as_part(composing(project), 0, 2)

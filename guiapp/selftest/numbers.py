@@ -58,7 +58,7 @@ def direct(bench: Bench) -> str:
 def oscillator(bench: Bench) -> str:
     """Check that an undamped, elastic oscillator under a sudden steady load swings to twice its static displacement."""
     displacement, _ = respond(np.ones(5000), 0.001, 2 * math.pi, 0.0, 100.0, 0.05)
-    return near(abs(displacement).max(), 2.0, 0.0001)
+    return near(float(abs(displacement).max()), 2.0, 0.0001)
 
 
 def own_simulator(bench: Bench) -> str:

@@ -37,7 +37,7 @@ class MainWindow(QMainWindow):
     def load(self, arguments: Sequence[str] = (), *, attended: bool = False) -> None:
         """Bring in the workbench. With someone attending, also offer lost work and compile the kernels."""
 
-        def build(kind: "type[Workbench]") -> None:
+        def build(kind: type[Workbench]) -> None:
             self.shell = kind(self)
             self.setCentralWidget(self.shell)
             self.setAcceptDrops(True)

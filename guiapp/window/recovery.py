@@ -49,7 +49,7 @@ class _Store:
             title, name = json.loads((self.folder / _ORIGIN).read_text())
             path = Path(name)
             return title, path if name and path.stat().st_mtime <= self.file.stat().st_mtime else None
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return "Recovered", None
 
     def release(self) -> None:

@@ -115,7 +115,7 @@ def test_a_file_that_unpacks_too_far_is_refused(saved, opened, monkeypatch):
     parts = members(saved("direct"))
     assert opened(zipped(parts, zipfile.ZIP_DEFLATED)).entries
     with pytest.raises(InputError, match="unpacks to over"):
-        opened(zipped(parts | {"table0/more.npy": bytes(2**21)}, zipfile.ZIP_DEFLATED))
+        opened(zipped(parts | {"table0/more.npy": bytes(2**26)}, zipfile.ZIP_DEFLATED))
 
 
 def test_an_array_that_has_gone_is_noticed(saved, opened):

@@ -75,7 +75,7 @@ def test_a_format_1_result_keeps_every_field():
     def holds(new, old):
         if isinstance(old, dict):
             return all(holds(new[key], value) for key, value in old.items())
-        return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+        return len(new) == len(old) and all(map(holds, new, old, strict=False)) if isinstance(old, list) else new == old
 
     with zipfile.ZipFile(WARPS) as file:
         stored = [entry["result"] for entry in json.loads(file.read("project.json"))["entries"]]

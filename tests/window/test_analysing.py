@@ -1,6 +1,13 @@
 """Starting, pausing, cancelling and continuing an analysis."""
 
+import time
+from queue import SimpleQueue
+
+from engine.analysis import FirstLook, analysing
 from engine.fitting.fit import Sampled
+from engine.jobs import Progress
+from engine.per_output import Finished
+from guiapp.findings.sentences import headline
 from tests.window.conftest import PATIENCE_MS
 
 ENDLESS = {"sampling": {"effort": 100}}
@@ -73,3 +80,31 @@ def test_only_the_first_launch_compiles(shell, qtbot, settle, monkeypatch, tmp_p
         assert shell.warm_up.banner.isVisible() == first
         settle()
         assert not shell.warm_up.banner.isVisible()
+
+
+def test_a_first_ranking_and_then_each_output_are_shown_while_the_analysis_runs(
+    with_runs, qtbot, monkeypatch, analysed_project
+):
+    output, steps = analysed_project.analysis.result.outputs[0], SimpleQueue()
+
+    def slowly(study, cluster):
+        real = analysing(study)
+        yield next(each for each in real if isinstance(each, FirstLook))
+        real.close()
+        while True:
+            yield Progress("Waiting") if steps.empty() else steps.get()
+            time.sleep(0.01)
+
+    monkeypatch.setattr("guiapp.window.analyser.analysing", slowly)
+    with_runs.header.analyse.click()
+    qtbot.waitUntil(
+        lambda: with_runs.step == "fit" and with_runs.analyser.so_far.first_look is not None, timeout=PATIENCE_MS
+    )
+    with_runs.page.show_tab("Results So Far")
+    tab = with_runs.page.tabs["Results So Far"]
+    qtbot.waitUntil(lambda: tab.built and tab.plot.figure is not None, timeout=PATIENCE_MS)
+    assert tab.plot.figure.title == "A first ranking" and tab.findings.isHidden()
+    steps.put(Finished("y: finished", output=output, fit=None))
+    qtbot.waitUntil(lambda: "What shapes y" in getattr(tab.plot.figure, "title", ""), timeout=PATIENCE_MS)
+    assert headline(output) in tab.findings.toPlainText()
+    with_runs.analyser.cancel()

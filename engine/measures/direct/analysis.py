@@ -1,7 +1,6 @@
 """The direct route for one output: every chosen measure with its interval and noise floor, and the verdicts."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -29,9 +28,6 @@ from engine.measures.request import Request
 from engine.measures.verdicts import Evidence
 from engine.output import OutputResult
 from engine.runs.sample import Sample
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _STAGES = ("Measuring each input", "Finding the noise floors", "Measuring total effects", "Measuring sets of inputs")
 _NO_NOISE = 1e-9  # share of the variance
@@ -99,7 +95,7 @@ class _Analysis:
             unexplained=() if self.replicated else self.grounds.names(self.structure.involved),
         )
 
-    def _map(self, stage: int, work: Callable[[T, np.random.Generator], R], items: Sequence[T]) -> Job[list[R]]:
+    def _map[T, R](self, stage: int, work: Callable[[T, np.random.Generator], R], items: Sequence[T]) -> Job[list[R]]:
         """Map `work` over the items on every core. Each item has its own random stream, whichever thread takes it."""
         results = []
         streams = (np.random.default_rng([self.seed, stage + 1, place]) for place in range(len(items)))

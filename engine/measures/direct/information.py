@@ -26,7 +26,7 @@ class Coordinates(NamedTuple):
     tied: Array | None = None  # (layers, units): the values before jitter, of a single variable that has ties
     even: bool = False  # a single variable whose values are spread more evenly than random ones
 
-    def regrouped(self, places: Array, layers: int) -> "Coordinates":
+    def regrouped(self, places: Array, layers: int) -> Coordinates:
         """Deal these `layers` of units into larger units. `places` is (members, larger units)."""
 
         def dealt(values: Array) -> Array:
@@ -95,7 +95,7 @@ class Terms(NamedTuple):
     def exceeds(self, threshold: float) -> bool:
         return self.value - self.reach > threshold
 
-    def plus(self, other: "Terms", sign: int = 1) -> "Terms":
+    def plus(self, other: Terms, sign: int = 1) -> Terms:
         """Add or subtract other terms unit by unit, so that the error allows for what the two share."""
         return Terms(self.values + sign * other.values, self.k, self.blur + sign * other.blur)
 

@@ -5,13 +5,13 @@ trend leaves the neighbours far less to resolve.
 """
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.estimates import Estimate, SetResult
-from engine.lazy import lazy
 from engine.measures.direct.first_order import fixes_output
 from engine.measures.direct.information import Coordinates, Terms, coordinates, information, joined, of_input, of_output
 from engine.measures.direct.intervals import UNDEFINED, open_without_noise, unbounded
@@ -68,7 +68,7 @@ class JointEffects:
         freedom = 1 - len(trends[0].terms) / panel.units
         self.misfit = (scales[0] - trends[0].fitted) / np.sqrt(freedom)  # in standard deviations of the output
 
-    @lazy
+    @cached_property
     def _spread(self) -> Trend:
         """The trend of the scatter about the trend."""
         scatter = np.abs(self._scaled - self.trend.fitted[:, 0]).mean(axis=0)

@@ -49,7 +49,7 @@ class Panel:
     def runs_used(self) -> int:
         return int(np.count_nonzero(np.bincount(self.runs.ravel())))
 
-    def at_most(self, runs: int, layers: int = 10) -> "Panel":
+    def at_most(self, runs: int, layers: int = 10) -> Panel:
         """A subsample that gives up layers before it gives up units."""
         return Panel(self.sample, self.runs[: max(1, min(layers, runs // self.units)), :runs])
 
@@ -62,7 +62,7 @@ def in_layers(units: Array, rng: np.random.Generator) -> Array:
     if counts.max(initial=1) == 1:
         return shuffled[None]
     by_unit = shuffled[np.argsort(units[shuffled], kind="stable")]
-    layers = np.arange(min(counts.max(), 2 * len(shuffled) // len(counts)))[:, None]
+    layers = np.arange(min(int(counts.max()), 2 * len(shuffled) // len(counts)))[:, None]
     return by_unit[np.cumsum(counts) - counts + layers % counts][:, rng.permutation(len(counts))]
 
 

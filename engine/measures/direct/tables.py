@@ -46,7 +46,7 @@ class Tables:
         self._spans = np.diff(centres, append=centres[-1])
 
     @classmethod
-    def fine(cls, panel: Panel) -> "Tables":
+    def fine(cls, panel: Panel) -> Tables:
         """The measures' resolution: it can be fine, as their corrections remove the noise of small counts."""
         return cls(panel, 1.5 * np.sqrt(panel.units))
 

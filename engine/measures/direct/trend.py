@@ -65,7 +65,7 @@ class Trend:
         held = np.array([index in self.basis.inputs(term) for term in self.terms])
         return self.basis.values(self.terms).T @ (held[:, None] * self.coefficients)
 
-    def without(self, index: int) -> "Trend":
+    def without(self, index: int) -> Trend:
         """Refit the trend without an input, so that inputs which depend on it can stand in for it."""
         if not self.company(index):
             return self

@@ -1,12 +1,12 @@
 """Cutting a draw's output axis into cells."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from engine.arrays import Array
-from engine.lazy import lazy
 from engine.measures.posterior.kernels.cells import pooled_cells
 from engine.measures.separation import ClassTable
 from engine.models.law import Mixture, Warp
@@ -49,9 +49,7 @@ class OutputGrid:
     limits: tuple[float, float] = UNLIMITED  # of the cells' output values
 
     @classmethod
-    def spanning(
-        cls, mixture: Mixture, warp: Warp, count: int, limits: tuple[float, float] = UNLIMITED
-    ) -> "OutputGrid":
+    def spanning(cls, mixture: Mixture, warp: Warp, count: int, limits: tuple[float, float] = UNLIMITED) -> OutputGrid:
         """Edges spaced as one over the root of the density, which serves both the bulk and the tails.
 
         A narrow peak beside a wide one would get too few, and gets more.
@@ -67,17 +65,17 @@ class OutputGrid:
         ends = np.concatenate([[0], np.cumsum(np.maximum(effort, _EVEN * _SHARES * (effort.sum() or 1) / _PROBES))])
         return cls(warp.cell_edges(np.interp(np.linspace(0, ends[-1], count), ends, knots)), warp, limits)
 
-    @lazy
+    @cached_property
     def _closed(self) -> Array:
         steps = np.diff(self.edges)[[0, -1]] if self.warp.continuous else (1e-6, 1e-6)
         return np.concatenate([[self.edges[0] - steps[0]], self.edges, [self.edges[-1] + steps[1]]])
 
-    @lazy
+    @cached_property
     def values(self) -> Array:
         """The output in the middle of each cell."""
         return np.clip(self.warp.output((self._closed[1:] + self._closed[:-1]) / 2), *self.limits)
 
-    @lazy
+    @cached_property
     def _width(self) -> float:
         """The width of the cells in the bulk."""
         return np.sort(np.diff(self.edges))[len(self.edges) // 4] if len(self.edges) > 1 else 1.0

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from engine.arrays import Array, Arrays
 from engine.estimates import SetResult
 from engine.inputs.joint import InputDistribution
-from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES, Measure
 from engine.measures.posterior.correction import Check, by_kind, rescaled, shifted
 from engine.measures.posterior.first_order import FirstOrder
@@ -38,11 +37,11 @@ class Integrator:
     by_sampling: bool = False  # MI as in the thesis: KSG on a predictive sample
     thrift: int = 1  # divides the points of the fine rule
 
-    @lazy
+    @cached_property
     def _points(self) -> Lattice:
         return Lattice(self.order, np.random.default_rng(self.seed))
 
-    @lazy
+    @cached_property
     def _rules(self) -> list[tuple[Array, Array]]:
         return [quadrature(marginal, _CURVE_NODES) for marginal in self.inputs.marginals]
 

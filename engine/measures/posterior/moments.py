@@ -22,7 +22,7 @@ class Scale(NamedTuple):
     extremes: Array | None  # the outermost runs, if outputs are to stay near them
 
     @classmethod
-    def of(cls, y: Array, clipped: bool) -> "Scale":
+    def of(cls, y: Array, clipped: bool) -> Scale:
         return cls(float(np.median(y)), float(y.max() / 2 - y.min() / 2), outermost(y) if clipped else None)
 
     def standard(self, y: Array, warp: Warp) -> Array:

@@ -31,7 +31,7 @@ class Axis(NamedTuple):
     step: float = 1.0
 
     @classmethod
-    def of(cls, column: Column, logarithmic: bool) -> "Axis":
+    def of(cls, column: Column, logarithmic: bool) -> Axis:
         if column.kind == "category":
             return cls()
         axis = cls(least=max(float(column.values.min()), 0.0) * logarithmic)

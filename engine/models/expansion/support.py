@@ -45,7 +45,7 @@ def read_support(y: Array, spiked: bool = True) -> Support:
         cuts, shares = (values[1:] + values[:-1]) / 2, np.cumsum(counts)[:-1] / len(y)
         return Support(cuts, shares, segments, np.full(len(y), 0.5), np.full(len(y), INTERVAL), levels=values)
     masses = tuple(mass for mass in values[heavy].tolist() if spiked or mass in values[[0, -1]])
-    return _continuous(y, masses, len(rest) < 0.9 * rest.sum(), spiked)
+    return _continuous(y, masses, bool(len(rest) < 0.9 * rest.sum()), spiked)
 
 
 def _point_masses(counts: Array) -> Array:

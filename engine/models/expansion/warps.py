@@ -110,7 +110,7 @@ class Candidates:
         values = values if self._support.levels is None else (values[:, 1:] + values[:, :-1]) / 2
         return int(np.argmax((self._log_slopes - 0.5 * values**2) @ counts + np.log(self._shares)))
 
-    def like(self, others: "Candidates", number: int) -> int:
+    def like(self, others: Candidates, number: int) -> int:
         """Find the warp that stands here where a warp does among another output's; failing that, the most normal."""
         own, theirs = (np.flatnonzero(each.names == others.names[number]) for each in (self, others))
         return int(own[number - theirs[0]]) if len(own) == len(theirs) else self.most_normal()

@@ -1,9 +1,10 @@
 """The covariance of the runs' latent outputs, at given hyperparameters."""
 
+from functools import cached_property
+
 import numpy as np
 
 from engine.arrays import Array
-from engine.lazy import lazy
 from engine.models.expansion.basis import NODES
 from engine.models.gp.kernels.products import contract, misfit, product
 from engine.models.gp.kernels.series import tabulate
@@ -36,7 +37,7 @@ class Covariance:
         self.positions = self._positions()
         self.values = tabulate(training.basis, self.axes, self.functions, self.positions)
 
-    @lazy
+    @cached_property
     def ridges(self) -> Array:
         """Each ridge's position among its nodes, as a multiple of each input's and a constant."""
         training, count = self.training, self.layout.ridges
@@ -50,11 +51,11 @@ class Covariance:
         own = self.training.positions
         return np.vstack([own, self.ridges[:, :-1] @ own + self.ridges[:, -1:]])
 
-    @lazy
+    @cached_property
     def signal(self) -> Array:
         return product(self.values, self.weights, self.starts, self.scale)
 
-    @lazy
+    @cached_property
     def _sharing(self) -> Array:
         return self.training.groups[:, :, None] == self.training.groups[:, None]
 
@@ -65,13 +66,13 @@ class Covariance:
         matrix.flat[:: len(matrix) + 1] += self.noise
         return matrix
 
-    @lazy
+    @cached_property
     def inverted(self) -> tuple[Array, float]:
         """The precision matrix, and the covariance's log determinant."""
         matrix = self.matrix()
         return matrix, invert(matrix)
 
-    @lazy
+    @cached_property
     def _lines(self) -> Array:
         """The standardised inputs that ridges combine."""
         numeric = self.training.numeric

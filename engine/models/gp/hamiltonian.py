@@ -25,7 +25,7 @@ class Tuning(NamedTuple):
         """Give the matrix that turns standard normal values into ones with the information as their precision."""
         return np.linalg.inv(np.linalg.cholesky(self.information)).T.copy()
 
-    def learned(self, now: Posterior, chance: float) -> "Tuning":
+    def learned(self, now: Posterior, chance: float) -> Tuning:
         """Adapt to one more move, ever more gently."""
         information = self.information + (now.information - self.information) / min(self.moves + 3, 12)
         step = self.step * np.exp((chance - _ACCEPTANCE) * (self.moves + 2) ** -0.5)

@@ -24,7 +24,7 @@ class ProcessLaw(Law):
         used = np.isin(np.arange(inputs + len(self._ridges)), self._series[0])
         self.uses = used[:inputs] | self._ridges[used[inputs:], :-1].any(axis=0)
 
-    def rough(self) -> "ProcessLaw":
+    def rough(self) -> ProcessLaw:
         return ProcessLaw(self._draw, self._axes, self._basis, self.warp, version=1)
 
     def mixture(self, x: Array) -> Mixture:

@@ -1,12 +1,12 @@
 """The posterior density of the hyperparameters, with the process itself integrated out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.lazy import lazy
 from engine.models.expansion.tabulated import line
 from engine.models.gp.bending import GRID, integrate
 from engine.models.gp.covariance import Covariance
@@ -41,25 +41,25 @@ class Posterior:
             return replace(self, stretch=point[0], theta=np.append(self.theta[: self.layout.bends.start], point[1:]))
         return replace(self, theta=point)
 
-    @lazy
+    @cached_property
     def covariance(self) -> Covariance:
         return self.held or Covariance(self.training, self.layout, self.theta, self.floor)
 
-    @lazy
+    @cached_property
     def _bends(self) -> Array:
         return np.append(self.stretch, self.theta[self.layout.bends])
 
-    @lazy
+    @cached_property
     def log_slopes(self) -> Array:
         """The warp's, between the nodes of the grid."""
         return self._bends @ self.waves
 
-    @lazy
+    @cached_property
     def bent(self) -> Array:
         """Where the warp takes the nodes of the grid."""
         return integrate(np.exp(self.log_slopes))
 
-    @lazy
+    @cached_property
     def _segments(self) -> tuple[Array, Array]:
         """The stretch of the grid that holds each run, or is nearest to it, and how far along that it lies."""
         places = (self.latent - GRID[0]) / (GRID[1] - GRID[0])
@@ -70,20 +70,20 @@ class Posterior:
         segments, fractions = self._segments
         return values[..., segments] * (1 - fractions) + values[..., segments + 1] * fractions
 
-    @lazy
+    @cached_property
     def z(self) -> Array:
         return self._at_runs(self.bent)
 
-    @lazy
+    @cached_property
     def alpha(self) -> Array:
         return self.covariance.inverted[0] @ self.z
 
-    @lazy
+    @cached_property
     def _waves_at_runs(self) -> Array:
         """Each wave's part in the warp's log slope at each run."""
         return self.waves[:, self._segments[0]]
 
-    @lazy
+    @cached_property
     def log_likelihood(self) -> float:
         """The log density of the latent values; minus infinity where rounding defeats the covariance."""
         with np.errstate(all="ignore"):
@@ -94,7 +94,7 @@ class Posterior:
             value = float(self._bends @ self._waves_at_runs.sum(axis=1) - 0.5 * normal)
         return value if np.isfinite(value) else -np.inf
 
-    @lazy
+    @cached_property
     def _prior(self) -> tuple[float, Array, Array]:
         return self.layout.log_prior(self.theta)
 
@@ -102,11 +102,11 @@ class Posterior:
     def log_density(self) -> float:
         return self.log_likelihood + self._prior[0] - 0.5 * self.stretch**2
 
-    @lazy
+    @cached_property
     def _warp_changes(self) -> Array:
         return self._at_runs(integrate(self.waves * np.exp(self.log_slopes)))
 
-    @lazy
+    @cached_property
     def gradient(self) -> Array:
         bends, gradient = self.layout.bends, self._prior[1].copy()
         of_warp = self._waves_at_runs.sum(axis=1) - self._warp_changes @ self.alpha
@@ -117,7 +117,7 @@ class Posterior:
             else gradient + self.covariance.gradient(self.alpha)
         )
 
-    @lazy
+    @cached_property
     def information(self) -> Array:
         """A positive definite stand-in for minus the Hessian."""
         bends, precision, jacobian = self.layout.bends, self.covariance.inverted[0], self._waves_at_runs

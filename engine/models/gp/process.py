@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Array, Arrays
-from engine.lazy import Recent
 from engine.models.gp.covariance import Covariance
 from engine.models.gp.held_out import Kriging, beyond, leaving_out
 from engine.models.gp.posterior import Posterior
 from engine.models.gp.search import Mode, Search
 from engine.models.gp.series import Series
 from engine.models.gp.training import Training
+from engine.recent import Recent
 
 SAMPLED_RUNS, CLIMBED_RUNS, MOST_RUNS = 400, 1000, 2000
 
@@ -23,7 +23,7 @@ class Process:
     A process on part of the runs follows the modes that were found on the `whole`.
     """
 
-    def __init__(self, search: Search, training: Training, whole: "Process | None" = None) -> None:
+    def __init__(self, search: Search, training: Training, whole: Process | None = None) -> None:
         self.search, self.training, self.whole = search, training, whole or self
         self.is_held = len(training) > SAMPLED_RUNS
         self._found, self._modes, self._posteriors = Recent[Mode](8), Recent[Mode](4), Recent[Posterior](8)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -11,7 +12,6 @@ from engine.arrays import Array, Arrays
 from engine.designs.idle import idle_inputs
 from engine.designs.labels import labelled
 from engine.diagnostics import Diagnostic, note
-from engine.lazy import lazy
 from engine.models.expansion.basis import Axis
 from engine.models.expansion.runs import Expansion, describe_inputs
 from engine.models.expansion.warps import Candidates, families
@@ -148,7 +148,7 @@ class ProcessSampler(MarkovSampler):
         means[known], scales[known] = kriging.weights @ now.z, np.sqrt(kriging.variances)
         return HeldOutLaw(means, scales, law.warp)
 
-    @lazy
+    @cached_property
     def _reader(self) -> Reader:
         return reader(self.describe())
 

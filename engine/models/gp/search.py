@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.jobs import in_parallel
-from engine.lazy import lazy
 from engine.models.expansion.warps import Candidates
 from engine.models.gp.bending import MIDDLES, waves
 from engine.models.gp.parameters import ParameterLayout
@@ -56,7 +56,7 @@ class Search:
     warps: Candidates
     floor: float
 
-    @lazy
+    @cached_property
     def waves(self) -> Array:
         return waves(MIDDLES, len(bend_spreads(self.priors)))
 

@@ -41,7 +41,7 @@ class Stack(MarkovSampler):
             state |= named(name, self.members[name].start_from([part(name, each) for each in tried], rng))
         return self.pursue(state, self.hints, rng) if self.hints else state
 
-    def following(self, guide: "Stack", state: Arrays) -> Starter:
+    def following(self, guide: Stack, state: Arrays) -> Starter:
         """Keep the guide's weights."""
         starters = {
             name: self.members[name].following(guide.members[name], part(name, state)) for name in members_in(state)

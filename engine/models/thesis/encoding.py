@@ -35,7 +35,7 @@ class Encoding:
         self.inputs, self.dimension = int(self._sources.max()) + 1, len(self._sources)
 
     @classmethod
-    def of(cls, sample: Sample, standardise: bool) -> "Encoding":
+    def of(cls, sample: Sample, standardise: bool) -> Encoding:
         levels = [np.unique(column.values) if column.kind == "category" else [np.nan] for column in sample.inputs]
         sources, flat = np.repeat(np.arange(len(levels)), list(map(len, levels))), np.concatenate(levels)
         centres, scales = np.array([_scaling(values, standardise) for values in _expand(sample.x, sources, flat)]).T

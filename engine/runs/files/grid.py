@@ -46,7 +46,7 @@ class Grid:
         self._skipped: list[int] = []
         self._short: list[int] = []
 
-    def fill(self, rows: Iterator[Row]) -> Iterator["Grid"]:
+    def fill(self, rows: Iterator[Row]) -> Iterator[Grid]:
         """Add rows, pausing after each block."""
         while block := list(islice(rows, BLOCK_CELLS // self.width)):
             self._add_rows([row for row in block if row[0] > self.layout.last_line])

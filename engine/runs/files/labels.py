@@ -23,7 +23,7 @@ class Coded(NamedTuple):
     codes: Array
 
     @classmethod
-    def of(cls, cells: Sequence[Cell]) -> "Coded":
+    def of(cls, cells: Sequence[Cell]) -> Coded:
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         return cls(list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)))
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from fastnumbers import try_float
 
@@ -11,8 +10,8 @@ from engine.diagnostics import Diagnostic, warning
 from engine.errors import InputError
 from engine.wording import quoted
 
-Cell: TypeAlias = str | float  # only spreadsheets hold floats
-Row: TypeAlias = tuple[int, list[Cell]]  # a line number and its cells
+type Cell = str | float  # only spreadsheets hold floats
+type Row = tuple[int, list[Cell]]  # a line number and its cells
 
 TRUTH = {"false": 0.0, "true": 1.0, "f": 0.0, "t": 1.0, ".false.": 0.0, ".true.": 1.0}
 MISSING = re.compile(r"|[+-]?nan(\(\w*\))?|n/?a|<na>|#n/a|#[a-z/0]+[!?]|-?1\.#(ind|qnan)0*|\*{3,}", re.I)

@@ -171,7 +171,7 @@ def _regular_columns(block: str, separator: str, grid: Grid) -> list[Array | Cod
             skip_blank_lines=False,
             low_memory=False,
         )
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     columns = [_column(values) for _, values in frame.items()]
     ends = [cell for end in (columns[0], columns[-1]) if isinstance(end, Coded) for cell in end.cells]

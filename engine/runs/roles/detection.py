@@ -86,7 +86,7 @@ def _is_first_output(dependence: Associations, verdicts: list[RoleGuess], j: int
     later, share = range(j + 1, len(verdicts)), verdicts[j].explained
     if len(later) < 3 or share < 0.6 or dependence.strength[j, :j].max() > share / 2:
         return False
-    return all(verdicts[k].role == "output" for k in later) and dependence.strength[j, later].max() > 0.5
+    return all(verdicts[k].role == "output" for k in later) and bool(dependence.strength[j, later].max() > 0.5)
 
 
 def _judge_on(rows: Array, columns: list[Column], earlier: list[RoleGuess]) -> RoleGuess:

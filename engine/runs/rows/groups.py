@@ -43,7 +43,7 @@ class Rows:
     diagnostics: tuple[Diagnostic, ...] = ()
 
     @classmethod
-    def of(cls, raw: Raw) -> "Rows":
+    def of(cls, raw: Raw) -> Rows:
         starts = [source.rows_before for source in raw.sources]
         return cls(raw.columns, np.searchsorted(starts, np.arange(len(raw.columns[0].values)), side="right"))
 

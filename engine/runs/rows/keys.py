@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.errors import InputError
-from engine.lazy import lazy
 from engine.runs.identifiers import has_id_name, is_index, is_whole, plain_name
 from engine.runs.kinds import in_one_coding
 from engine.runs.rows.groups import alike
@@ -22,12 +22,12 @@ class Pair:
     left: Column
     right: Column
 
-    @lazy
+    @cached_property
     def values(self) -> tuple[Array, Array]:
         left, right = in_one_coding(self.left, self.right)
         return left.values, right.values
 
-    @lazy
+    @cached_property
     def overlap(self) -> float:
         """The share of the shorter list of distinct values that the other has too; 0 if that list has only one."""
         left, right = (np.unique(values[np.isfinite(values)]) for values in self.values)
@@ -38,7 +38,7 @@ class Pair:
     def is_id(self) -> bool:
         return has_id_name(self.left.name) or is_index(self.left)
 
-    @lazy
+    @cached_property
     def shift(self) -> float | None:
         """What the right column adds to the left, if that is the same in every row."""
         left, right = self.values

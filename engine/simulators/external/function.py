@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from engine.simulators.external.outputs import named_outputs
 from engine.simulators.external.run import Run
 
-UserFunction: TypeAlias = Callable[[dict[str, Any], int], Any]
+type UserFunction = Callable[[dict[str, Any], int], Any]
 """Takes the inputs by name and a seed. Returns a number, a sequence of numbers, or numbers by name."""
 
 
@@ -36,7 +36,7 @@ def fingerprint(function: Callable[..., Any]) -> str:
         named = function if inspect.isroutine(function) else type(function)
         try:
             text = inspect.getsource(named)
-        except (OSError, TypeError):  # typed at a prompt, or compiled
+        except OSError, TypeError:  # typed at a prompt, or compiled
             text = named.__qualname__
         if inspect.isfunction(function):
             variables = inspect.getclosurevars(function)

@@ -25,7 +25,7 @@ class Journal:
 
     folder: Path
 
-    def __reduce__(self) -> tuple[Callable[[str], "Journal"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[[str], Journal], tuple[str]]:
         """Travel as text, since a node of another system cannot make this one's kind of path."""
         return _journal_at, (str(self.folder),)
 

@@ -112,5 +112,5 @@ def _default_names(count: int, run: Run) -> list[str]:
 def _number(name: str, value: Any) -> float:
     try:
         return math.nan if value is None else float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise RunError(f"gave {name!r} as a {type(value).__name__}, not as one number") from None

@@ -19,7 +19,7 @@ class Placeholder(NamedTuple):
         return f"{{{self.name}{':' * bool(self.form)}{self.form}}}"
 
     @classmethod
-    def of(cls, inside: str, names: Container[str]) -> "Placeholder | None":
+    def of(cls, inside: str, names: Container[str]) -> Placeholder | None:
         """Read what stands between braces. Give None if it is not meant as a placeholder, as in JSON."""
         name, _, form = inside.rpartition(":")
         if inside in names or inside.isidentifier():

@@ -56,7 +56,7 @@ class Reading:
             raise ValueError("put one group, in round brackets, around the number in the pattern")
 
     @classmethod
-    def parse(cls, text: str, is_pattern: bool = False) -> "Reading":
+    def parse(cls, text: str, is_pattern: bool = False) -> Reading:
         """Read NAME[@FILE][#WORD[/TIME]]=LABEL, or the same with a pattern."""
         head, equals, what = text.partition("=")
         if not equals or not (parts := _SPECIFICATION.fullmatch(head.strip())):

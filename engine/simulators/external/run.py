@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
-Value: TypeAlias = int | float | str
+type Value = int | float | str
 
 
 class Spelled(float):
@@ -42,5 +41,5 @@ class RunError(Exception):
     """The simulator gave no result for this run. The message is the reason."""
 
 
-Call: TypeAlias = Callable[[Run, Path], dict[str, float]]
+type Call = Callable[[Run, Path], dict[str, float]]
 """Makes one run. The path is where it may create its working folder."""

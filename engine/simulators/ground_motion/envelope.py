@@ -23,12 +23,12 @@ class Envelope:
     peak_time: float
 
     @classmethod
-    def from_arrivals(cls, intensity: float, duration: float, t5: float, t30: float) -> "Envelope":
+    def from_arrivals(cls, intensity: float, duration: float, t5: float, t30: float) -> Envelope:
         """Make the envelope from the published parameters: Ia, D5_95, D0_5 and D0_30."""
         return cls(intensity, *shape_from_arrivals(t5, t30, duration))
 
     @classmethod
-    def from_peak(cls, intensity: float, duration: float, t30: float, peak_time: float) -> "Envelope":
+    def from_peak(cls, intensity: float, duration: float, t30: float, peak_time: float) -> Envelope:
         """Make the envelope from the parameters of Huoh (2013): Ia, D5_95, t30 and t_max,r."""
         return cls(intensity, *shape_from_peak(peak_time, t30, duration), peak_time)
 

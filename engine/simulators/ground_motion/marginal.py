@@ -1,7 +1,7 @@
 """The map between a parameter and its normal score z (Huoh 2013, Eq. 5.7)."""
 
 import math
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, NegativeFloat, PositiveFloat
@@ -54,7 +54,7 @@ class TwoSidedExponential(Parametric):
         return np.where((self.low <= x) & (x <= self.high), self.density_at_zero * falling, 0)
 
 
-ParameterMarginal: TypeAlias = Annotated[Marginal | LogBeta | TwoSidedExponential, Field(discriminator="family")]
+type ParameterMarginal = Annotated[Marginal | LogBeta | TwoSidedExponential, Field(discriminator="family")]
 
 
 def value_at(law: InputLaw, scores: Array) -> Array:

@@ -63,7 +63,7 @@ class Dial(QWidget):
             self.list.setCurrentIndex(nearest)
         self.field.show_number(float(f"{value:.6g}"))
 
-    def take(self, other: "Dial") -> None:
+    def take(self, other: Dial) -> None:
         """Take the value of another dial for the same input, if it is within this one's reach."""
         values, same_levels = self.reach.values, other.reach.column.levels == self.reach.column.levels
         if same_levels and (

@@ -36,7 +36,7 @@ class Bench:
     ranges: dict[str, Range]
 
     @classmethod
-    def prepare(cls, analysis: Analysis, output: str) -> "Bench":
+    def prepare(cls, analysis: Analysis, output: str) -> Bench:
         found = fitted(analysis, output)
         pairs = zip(found.sample.inputs, found.problem.inputs.marginals, strict=True)
         ranges = {runs.name: Range(runs, spaced(law, _STOPS), typical(law)) for runs, law in pairs}

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.fitting.convergence import MOST_RHAT, converging
 from engine.fitting.fit import DRAWS, History
-from engine.lazy import lazy
 from engine.measures.catalogue import MEASURES
 from engine.output import OutputResult
 from guiapp.charts.chart import Axis, Panels
@@ -38,7 +38,7 @@ class Watch:
     kept: int = 2 * DRAWS  # the steps that the result rests on
     result: OutputResult | None = None  # once the chains have ended
 
-    @lazy
+    @cached_property
     def _measured(self) -> dict[str, list[Array]]:
         """Each measure's draws so far, by chain; empty during the warm-up."""
         found = self.history.measures()

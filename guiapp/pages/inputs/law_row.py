@@ -173,7 +173,7 @@ def _texts(law: Marginal, way: str) -> dict[str, str]:
         low, high = whole.quantile([0.05, 0.95]).tolist()
         return dict(zip(_QUANTILE_TITLES, ("5", _text(low, 4), "95", _text(high, 4)), strict=True))
     mean, sd = (values := whole.quantile(_LEVELS)).mean(), values.std()
-    mean = 0.0 if abs(mean) < 1e-9 * sd else mean
+    mean = np.float64(0) if abs(mean) < 1e-9 * sd else mean
     spread = {"sd": _text(sd, 3)} if way == MEAN_SD else {"cv": _text(sd / abs(mean), 3) if mean else ""}
     bounds = {key: _text(getattr(law, key)) for key in ("low", "high") if law.family == "beta"}
     return {"mean": _text(mean, 4)} | spread | bounds

@@ -153,5 +153,5 @@ def _first_lines(path: Path, encoding: str | None) -> tuple[str, ...]:
     try:
         with path.open(encoding=encoding or "utf_8", errors="replace") as file:
             return tuple(line[:300] for line in file.read(2**16).splitlines()[:40]) if path.is_file() else ()
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return ()

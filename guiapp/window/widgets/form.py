@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, cast, get_args, get_origin
+from typing import Any, Literal, cast, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -30,7 +30,7 @@ def bounds_of(field: FieldInfo) -> str:
 
 def _kind(field: FieldInfo) -> tuple[Any, bool]:
     """The field's type, and whether it may also be None."""
-    union = get_origin(field.annotation) in (Union, UnionType)
+    union = isinstance(field.annotation, UnionType)
     kinds = get_args(field.annotation) if union else (field.annotation,)
     return next(kind for kind in kinds if kind is not NoneType), NoneType in kinds
 

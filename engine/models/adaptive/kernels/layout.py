@@ -1,14 +1,14 @@
 """The arrays that the kernels work on, and the fixed parts of the prior."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.models.expansion.basis import Basis
 
-Generator: TypeAlias = np.random.Generator
-Row: TypeAlias = Any  # one element of a structured array
+type Generator = np.random.Generator
+type Row = Any  # one element of a structured array
 any_int: Any = np.int64  # wraps a constant argument, for which numba would compile its callee all over again
 
 MOST_FACTORS = 3

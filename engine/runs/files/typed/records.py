@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.jobs import Job, Progress
 from engine.runs.limits import BYTES, COLUMNS, LINE, ROWS, SERIES_CELLS
 
-Fields: TypeAlias = dict[str, Array | None]  # None stands for something that cannot be read as values
+type Fields = dict[str, Array | None]  # None stands for something that cannot be read as values
 
 _BATCH_CELLS = 500_000
 _NESTED = (dict, list, np.ndarray)
