@@ -33,3 +33,8 @@ def first_order(times, noise, nodes=14):
     variance = np.einsum("a,b,c,d,abcdt->t", *[masses] * 4, y**2) + noise**2
     means = (np.einsum("b,c,d,abcdt->at", *[masses] * 3, np.moveaxis(y, j, 0)) for j in range(4))
     return np.column_stack([*(masses @ each**2 / variance for each in means), np.zeros(len(times))])
+
+
+def only(step):
+    """Give the options that analyse one step."""
+    return "--output", f"y_{step}", *(f"--input={name}" for name in NAMES)

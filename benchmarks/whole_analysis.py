@@ -66,8 +66,8 @@ def main(folder):
     met = [
         report("Seconds at 10,000 runs, SALib's", ours, run(*salib, usual, OPENBLAS_NUM_THREADS="1").seconds, 0.5),
         report("At 1,000 runs", analyze(small).seconds, run(*salib, small, OPENBLAS_NUM_THREADS="1").seconds, 1.5),
-        report("At 100,000 runs, ours at 10,000", big.seconds, ours, 12),
-        report("Gigabytes at 100,000 runs", big.gigabytes, 1.5, 1),
+        report("At 100,000 runs, ours at 10,000", big.seconds, ours, 4),
+        report("Gigabytes at 100,000 runs", big.gigabytes, 1, 1),
         report("Seconds with 50 inputs, ours with 5", analyze(wide).seconds, ours, 6),
         report("On every core, on one", ours, analyze(usual, STOCHSENSE_THREADS="1").seconds, 1 / 1.7),
         report("--help", min(run(*STOCHSENSE, "--help") for _ in range(3)).seconds, 0.3, 1),

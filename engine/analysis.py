@@ -21,7 +21,7 @@ from engine.spreading.nearby import sharing
 from engine.study import Study
 
 if TYPE_CHECKING:
-    from engine.per_output import Family, Finished
+    from engine.per_output import Batch, Finished
 
 _HELPER_BYTES = 600_000_000  # that one needs before it has any runs
 
@@ -84,7 +84,7 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
         A job, for `finish`, that ends in the analysis.
     """
     from engine.compiling import compiling
-    from engine.per_output import Family
+    from engine.per_output import Batch
     from engine.questions.answering import Answering
 
     settings, fits = study.settings, earlier.fits if earlier else {}
@@ -98,7 +98,7 @@ def analysing(study: Study, earlier: Analysis | None = None, longer: bool = True
         if settings.method.members and not cluster:
             yield from compiling()
         groups = [[Member(each)] for each in samples] if settings.is_direct else families(samples)
-        work = [Family(members, settings, answering, _of(members, fits), longer) for members in groups]
+        work = [Batch(members, settings, answering, _of(members, fits), longer) for members in groups]
         finished = yield from _gathering(_spreading(work, first, cluster), len(samples))
         outputs = [finished[sample.output.name].output for sample in samples]
         fits = {output.name: fit for output in outputs if (fit := finished[output.name].fit)}
@@ -119,7 +119,7 @@ def _of(members: Sequence[Member], fits: Mapping[str, Fit]) -> dict[str, Fit]:
     return {name: fits[name] for each in members if (name := each.sample.output.name) in fits}
 
 
-def _spreading(work: Sequence[Family], first: Problem, cluster: str) -> Job[None]:
+def _spreading(work: Sequence[Batch], first: Problem, cluster: str) -> Job[None]:
     """Analyse the families on a cluster, or else here, with the helpers that pay for their start and fit in memory."""
     module = type(work[0]).__module__
     if cluster:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine.analysis import Analysis, analysing
 from engine.errors import InputError
@@ -12,12 +12,10 @@ from engine.jobs import Progress, finish
 from engine.runs.reading import read_points, read_runs, table_from
 from engine.runs.table import Table
 from engine.settling import named, settled
+from engine.simulators.external.command import Command
+from engine.simulators.external.driver import Completed
+from engine.simulators.external.function import UserFunction
 from engine.study import Settings, Study, WhatIf
-
-if TYPE_CHECKING:
-    from engine.simulators.external.command import Command
-    from engine.simulators.external.driver import Completed
-    from engine.simulators.external.function import UserFunction
 
 
 def analyze(

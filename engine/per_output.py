@@ -32,11 +32,12 @@ class _Guide:
 
     problem: Problem
     fit: Fit | None
+    output: OutputResult
     leader: OutputResult
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class Batch:
     """Outputs to be analysed in turn. Their `earlier` fits are run for `longer`, or else only measured again."""
 
     members: Sequence[Member]
@@ -55,7 +56,7 @@ class Family:
             else:
                 problem = Problem(sample, self.settings)
             output, fit = yield from self._ranking(problem, guide)
-            guides[number] = _Guide(problem, fit, guide.leader if guide and fit and fit.is_brief else output)
+            guides[number] = _Guide(problem, fit, output, guide.leader if guide and fit and fit.is_brief else output)
             needed = {member.guide for member in self.members[number + 1 :]}
             guides = {place: each for place, each in guides.items() if place in needed}
             output = yield from self.answering.answering(output, sample, Fitted(problem, fit) if fit else None)
@@ -67,7 +68,7 @@ class Family:
         if guide and guide.fit and not earlier:
             if (brief := Following(problem)).start_after(guide.problem, guide.fit):
                 output = yield from _following(brief, guide)
-                if not falls_short(output, guide.leader):
+                if not falls_short(output, guide.output, guide.leader):
                     return output, brief.fit
         elif earlier and earlier.is_brief:
             if guide and not self.longer and not (brief := Following(problem, earlier)).started_anew:

@@ -15,6 +15,7 @@ from engine.models.sampler import Clustering, MarkovSampler, Starter
 from engine.output import OutputResult
 
 _DRAWS = 40  # in all: the fewest whose extremes span a 95% interval
+_TRIFLE = 0.005  # of the variance
 _HASTE = 4  # divides the sweeps between draws
 
 
@@ -66,10 +67,16 @@ def _start(chain: Chain, starter: Starter, state: Arrays) -> Iterator[None]:
     yield
 
 
-def falls_short(brief: OutputResult, leader: OutputResult) -> bool:
-    """Tell whether a brief fit fails a check that the full fit at the head of its line passed."""
+def falls_short(brief: OutputResult, guide: OutputResult, leader: OutputResult) -> bool:
+    """Tell whether a brief fit may have missed something.
+
+    It may if it fails a check that the full fit at the head of its line passed, or leaves far more as noise.
+    """
     failed = {each.code for each in brief.diagnosed(*HELD_OUT_CODES, "disputed")}
-    return bool(set(brief.unexplained) - set(leader.unexplained) or any(not leader.diagnosed(code) for code in failed))
+    if set(brief.unexplained) - set(leader.unexplained) or any(not leader.diagnosed(code) for code in failed):
+        return True
+    now, before, first = ((each.noise_share and each.noise_share.estimate) or 0 for each in (brief, guide, leader))
+    return now > min(1.5 * before, 3 * first) + _TRIFLE
 
 
 def led_by(brief: OutputResult, leader: OutputResult) -> OutputResult:

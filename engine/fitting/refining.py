@@ -13,6 +13,7 @@ from engine.fitting.measuring import Measuring
 from engine.inputs.tabulated import Levels
 from engine.jobs import Job, Progress, in_parallel
 from engine.measures.catalogue import MEASURES
+from engine.measures.posterior.correction import Check
 from engine.measures.posterior.integration import UNCLIPPED
 from engine.measures.posterior.resimulation import Resimulated, measure_runs, pooled_draws, simulated_runs
 from engine.measures.posterior.resolution import QUIET
@@ -47,7 +48,10 @@ def refining(measuring: Measuring, checks: int = _FINE_DRAWS) -> Job[Refined]:
 def _integrating(measuring: Measuring, count: int) -> Job[Refined]:
     """Integrate a few draws finely, and correct them all."""
     integrator, names = measuring.integrator, measuring.problem.sample.names
-    found = yield from measuring.measuring_finely(count // (1 + measuring.is_quiet))  # quiet draws differ little
+    count //= 1 + measuring.is_quiet  # quiet draws differ little
+    found = yield from measuring.measuring_finely(count)
+    if _is_erratic([check for check, _ in found]) and not measuring.is_brief:
+        found = yield from measuring.measuring_finely(4 * count)
     checks, separations = zip(*found, strict=True)
     posterior = integrator.corrected(measuring.fit.coarse_measures(), measuring.fit.kinds, checks)
     posterior["sets"] = posterior["joint"] - posterior["given"]
@@ -62,6 +66,12 @@ def _integrating(measuring: Measuring, count: int) -> Job[Refined]:
         for j, centres in enumerate(integrator.centres)
     ]
     return Refined(posterior, curves, _clipping([check.fine for check in checks], names))
+
+
+def _is_erratic(checks: Sequence[Check]) -> bool:
+    """Tell whether the correction of a first-order effect is itself in doubt, as it is for a long tail."""
+    errors = np.array([check.fine["first_order"] - check.coarse["first_order"] for check in checks])
+    return bool(errors.std(axis=0).max() > _NOTICEABLE * np.sqrt(len(checks)))
 
 
 def _clipping(fine: Sequence[Arrays], names: tuple[str, ...]) -> list[Diagnostic]:

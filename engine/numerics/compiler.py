@@ -61,7 +61,7 @@ class _PrivateLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.name.startswith("_ZN") and function.linkage.name == "linkonce_odr":
-                function.linkage = "internal"
+                function.linkage = "private"  # an "internal" one keeps its name, and other code may be linked to it
         super()._optimize_final_module()
 
 

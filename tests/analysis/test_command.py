@@ -40,7 +40,7 @@ def test_the_command_the_api_and_the_saved_project_agree(folder, capsys):
         (["--group", "g=x1,x9"], "must name different inputs"),
         (["--json", "runs.csv"], "already read or written"),
         (["--json", "missing/result.json"], "folder that exists"),
-        (["--report", "report.docx"], ".html"),
+        (["--report", "report.odt"], ".html"),
         (["--distributions", "absent.toml"], "Cannot read absent.toml"),
         (["--settings", "runs.csv"], "not TOML"),
     ],

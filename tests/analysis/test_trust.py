@@ -143,7 +143,7 @@ def test_chains_that_disagree_fix_no_input_unless_too_little_is_left_to_hide_one
 
 def test_an_input_that_the_direct_estimate_sees_is_not_fixed(monkeypatch):
     monkeypatch.setattr(
-        "engine.fitting.summary.quick_mi", lambda *_: (Estimate(estimate=0.3, low=0.25, high=0.35),) * 3
+        "engine.measures.direct.first_order.quick_mi", lambda *_: (Estimate(estimate=0.3, low=0.25, high=0.35),) * 3
     )
     found = analysed(base_runs())
     assert verdicts(found) == ["influential", "influential", "unresolved"] and "x3" in found.checks.disputed

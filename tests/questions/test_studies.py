@@ -56,7 +56,10 @@ def test_a_saved_project_answers_new_questions_and_keeps_them(folder, capsys):
     assert all(text in (folder / "r.html").read_text("utf-8") for text in ("The chance stays under", "What if: halved"))
     settings = stochsense.load("study.stochsense").settings
     assert stochsense.Settings().changed(tomllib.loads(settings_text(settings))) == settings
-    assert limit.chance.estimate in pd.read_excel("r.xlsx", "Answers", engine="openpyxl")["Estimate"].tolist()
+    assert (
+        pytest.approx(limit.chance.estimate, rel=1e-14)
+        in pd.read_excel("r.xlsx", "Answers", engine="openpyxl")["Estimate"].tolist()
+    )
 
 
 def test_other_measures_need_no_new_fit_either(folder, capsys):

@@ -26,7 +26,7 @@ from tests.report.studies import MODELS, ODD_NAMES, ODD_OUTPUT, QUICK, analysis,
 
 SECTIONS = [
     *("Answers", "The evidence", "The answers in detail", "The simulator and its runs", "How to repeat it"),
-    *("The method, chains and priors", "Signatures"),
+    *("The method", "Signatures"),
 ]
 
 

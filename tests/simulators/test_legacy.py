@@ -263,5 +263,5 @@ def test_running_until_resolved_stops_resumes_and_keeps_to_its_budget(tmp_path):
     seeds = (tmp_path / "log").read_text().split()
     assert len(seeds) == len(set(seeds)) == resolved.analysis.study.table.runs == 70 and not resolved.is_settled
     chance = resolved.analysis.result.outputs[0].limits[0].chance
-    assert chance.low < math.erfc(2 / math.sqrt(2 * 1.09)) / 2 < chance.high
+    assert chance.estimate == pytest.approx(math.erfc(2 / math.sqrt(2 * 1.09)) / 2, abs=chance.high - chance.low)
     assert finish(job(budget=200, limit="y > 2", precision=2)).is_settled

@@ -100,7 +100,6 @@ def test_a_first_ranking_and_then_each_output_are_shown_while_the_analysis_runs(
     qtbot.waitUntil(
         lambda: with_runs.step == "fit" and with_runs.analyser.so_far.first_look is not None, timeout=PATIENCE_MS
     )
-    with_runs.page.show_tab("Results So Far")
     tab = with_runs.page.tabs["Results So Far"]
     qtbot.waitUntil(lambda: tab.built and tab.plot.figure is not None, timeout=PATIENCE_MS)
     assert tab.plot.figure.title == "A first ranking" and tab.findings.isHidden()

@@ -19,6 +19,7 @@ def test_chains_are_traced_live_and_can_be_paused_and_cancelled(with_runs, visit
     page, analyser = visit("fit"), with_runs.analyser
     with_runs.document.change_settings("Sample at length", {"sampling": {"effort": 4, "most_rounds": 10}})
     page.empty.button.click()
+    page.show_tab("Chains")
     chains = page.tabs["Chains"]
 
     def traced():

@@ -12,7 +12,7 @@ from guiapp.window.widgets.empty import EmptyState
 class FitPage(TabbedPage):
     needs = "runs"
     shows_results = True
-    kinds = ChainsTab, SoFarTab
+    kinds = SoFarTab, ChainsTab
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -21,6 +21,7 @@ class FitPage(TabbedPage):
         self.column.insertWidget(0, self.controls)
         self.column.addWidget(self.empty, 1)
         shell.analyser.state_changed.connect(self.invalidate)
+        shell.analyser.started.connect(lambda: self.show_tab(SoFarTab.title))
 
     def refresh(self) -> None:
         super().refresh()
@@ -29,7 +30,7 @@ class FitPage(TabbedPage):
         self.empty.setVisible(self.bar.isHidden())
         self._tell_outcome()
         if analyser.busy:
-            self.empty.tell("Measuring", "This method has no chains to watch.")
+            self.empty.tell("Answering", "The questions are being put to the runs.")
         elif self.document.analysis:
             text = "This model's draws are independent." if self.document.fit else why_no_model(self.document)
             self.empty.tell("No chains", text, ("Show Results", lambda: shell.go("results")))

@@ -37,7 +37,7 @@ def composing(project: Project) -> Job[Document]:
         "The answers in detail": each(answers.section, lambda analysis, _: responses[analysis], findings.in_full),
         "The simulator and its runs": [*simulator.section(project.setups), *each(data.section, data.distributions)],
         "How to repeat it": each(lambda analysis, _: repeating.section(analysis, numbers.get(analysis, 0))),
-        "The method, chains and priors": each(method.section),
+        "The method": each(method.section),
         "Signatures": [Table(*_SIGNATURES, [("Prepared by", cover.author, "", ""), ("Reviewed by", "", "", "")])],
     }
     parts = {name: list(section) for name, section in sections.items()}
