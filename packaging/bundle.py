@@ -10,8 +10,10 @@ import tempfile
 from pathlib import Path
 
 from notices import notices
+from windows.installer import make_installer
 
 from engine import __version__
+from guiapp.selftest import manifest
 
 PACKAGING = Path(__file__).resolve().parent
 ROOT = PACKAGING.parent
@@ -54,9 +56,16 @@ def add_documents(folder: Path, sources: set[Path]) -> None:
 
 
 def qualify(program: Path) -> None:
-    """On Linux the cache is empty, as at a first launch, so the bundle must also compile its kernels."""
-    with tempfile.TemporaryDirectory() as cache:
-        run(program, "selftest", XDG_CACHE_HOME=cache)
+    """Run the selftest twice with an empty cache. The first compiles the kernels, which the second finds shipped."""
+    contents = FOLDER / "_internal"
+    (shipped := contents / "engine" / "numerics" / "compiled").mkdir()
+    for is_first in True, False:
+        (contents / manifest.NAME).write_text(manifest.of(FOLDER), "utf-8")
+        with tempfile.TemporaryDirectory() as cache:
+            run(program, "selftest", STOCHSENSE_CACHE=cache)
+            if is_first:
+                shutil.copytree(cache, shipped, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.lock"))
+    print(f"The bundle takes {sum(path.lstat().st_size for path in FOLDER.rglob('*')) / 1e6:.0f} MB.")
 
 
 def for_linux(sources: set[Path]) -> Path:
@@ -76,13 +85,11 @@ def for_linux(sources: set[Path]) -> Path:
 
 
 def for_windows(sources: set[Path]) -> Path:
-    """An installer if Inno Setup is installed, and otherwise a zip."""
+    """An installer if NSIS is installed, and otherwise a zip."""
     add_documents(FOLDER, sources)
     qualify(FOLDER / "stochsense.exe")
-    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Inno Setup 6")
-    if compiler := shutil.which("iscc") or shutil.which("iscc", path=usual):
-        run(compiler, "/Q", f"/DVersion={__version__}", f"/O{DIST}", f"/F{RELEASE}", PACKAGING / "windows/setup.iss")
-        return DIST / f"{RELEASE}.exe"
+    if shutil.which("makensis"):
+        return make_installer(ROOT, __version__, DIST / f"{RELEASE}.exe")
     return Path(shutil.make_archive(str(DIST / RELEASE), "zip", DIST, FOLDER.name))
 
 
@@ -93,7 +100,7 @@ def for_macos(sources: set[Path]) -> Path:
     shutil.copytree(DIST / "Stochsense.app", disk / "Stochsense.app", symlinks=True)
     (disk / "Applications").symlink_to("/Applications")
     add_documents(disk, sources)
-    qualify(disk / "Stochsense.app/Contents/MacOS/stochsense")
+    run(disk / "Stochsense.app/Contents/MacOS/stochsense", "selftest")
     run("hdiutil", "create", "-volname", "Stochsense", "-srcfolder", disk, "-format", "UDZO", "-ov", image)
     return image
 

@@ -3,6 +3,7 @@
 python packaging/launch.py [ARGS...]          the application
 python packaging/launch.py --test [ARGS...]   every check and test; ARGS go to pytest
 python packaging/launch.py --bundle           build the double-click application in dist/, and test it
+python packaging/launch.py --windows          on Linux: build the Windows installer under Wine, and test it
 """
 
 from __future__ import annotations
@@ -36,6 +37,7 @@ X11_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+WINE_TOOLS = {"wine": "wine", "x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64", "makensis": "nsis"}
 
 
 def say(message: str) -> None:
@@ -200,16 +202,28 @@ def bundle() -> int:
     return subprocess.call([tool("python"), ROOT / "packaging" / "bundle.py"])
 
 
+def windows(arguments: list[str]) -> int:
+    if not all(map(shutil.which, WINE_TOOLS)) and not install_system_packages(
+        apt_command([*WINE_TOOLS.values(), "wine64"])
+    ):
+        return 1
+    return subprocess.call([sys.executable, ROOT / "packaging" / "windows" / "build.py", *arguments])
+
+
 def main(arguments: list[str]) -> int:
     if version() != (wanted := (ROOT / ".python-version").read_text().strip()):
         return start([*find_python(wanted), Path(__file__).resolve(), *arguments])
     if arguments == ["--bundle"]:
         set_up("bundle")
         return bundle()
+    if arguments[:1] == ["--windows"]:
+        return windows(arguments[1:])
     testing = arguments[:1] == ["--test"]
     fresh = set_up("test" if testing else "")
     if sys.platform == "linux":
-        provide_qt_libraries(on_screen=not testing and "DISPLAY" in os.environ, attempt=fresh or testing)
+        provide_qt_libraries(
+            on_screen=not testing and "DISPLAY" in os.environ, attempt=fresh or testing or not arguments
+        )
     if testing:
         return test(arguments[1:])
     return start([tool("python"), ROOT / "main.py", *arguments])

@@ -33,7 +33,8 @@ def _read(path: Path) -> str:
 
 
 def _python() -> Iterator[tuple[str, str]]:
-    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    folders, names = (sysconfig.get_path("stdlib"), sys.base_prefix), ("LICENSE.txt", "LICENSE_PYTHON.txt")  # conda's
+    places = (Path(folder, name) for folder in folders for name in names)
     yield f"Python {sys.version.split()[0]}", _read(next(path for path in places if path.exists()))
 
 

@@ -67,6 +67,7 @@ analysis = Analysis(
 )
 DEAD_WEIGHT = {"translations", "sample_data", "datasets", "tests"}
 analysis.datas = [entry for entry in analysis.datas if DEAD_WEIGHT.isdisjoint(Path(entry[0]).parts)]
+analysis.binaries = [entry for entry in analysis.binaries if Path(entry[0]).name != "opengl32sw.dll"]
 modules = PYZ(analysis.pure)
 
 if sys.platform == "win32":

@@ -6,6 +6,7 @@ folder and in this one, so a kernel may call kernels from those two folders and 
 
 import atexit
 import hashlib
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -20,9 +21,14 @@ from numba.core import caching, codegen, compiler
 
 from engine import __version__
 
+SHIPPED = Path(__file__).with_name("compiled")  # in a bundle: a cache that its build filled
+_COMMON = "avx2", "fma", "bmi", "bmi2", "f16c", "lzcnt", "movbe"  # what x86-64-v3 adds; most processors since 2013
 _SAFE_FAST_MATH = {"contract", "reassoc", "arcp", "nsz"}  # full fastmath would treat NaN as finite
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+
+if SHIPPED.is_dir() and {f"+{each}" for each in _COMMON} <= set(codegen.get_host_cpu_features().split(",")):
+    vars(numba.config).update(CPU_NAME="x86-64-v3", CPU_FEATURES="")
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -92,15 +98,27 @@ class _ForgivingCache(caching.FunctionCache):
 
 @cache
 def cache_folder() -> Path:
-    """This version's folder in the user's cache, or a temporary one where that cannot be written."""
-    folder = platformdirs.user_cache_path("stochsense", appauthor=False) / __version__
+    """STOCHSENSE_CACHE, or this version's folder in the user's cache; a temporary one if that cannot be written."""
+    usual = platformdirs.user_cache_path("stochsense", appauthor=False) / __version__
+    folder = Path(os.environ.get("STOCHSENSE_CACHE") or usual)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         folder = Path(tempfile.mkdtemp(prefix="stochsense-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    if numba.config.CPU_NAME == "x86-64-v3":  # type: ignore[attr-defined]
+        _seed(folder)
     return folder
+
+
+def _seed(folder: Path) -> None:
+    """Copy in the shipped code that is not there yet."""
+    with suppress(OSError):
+        for path in (each for each in SHIPPED.rglob("*") if each.is_file()):
+            if not (own := folder / path.relative_to(SHIPPED)).exists():
+                own.parent.mkdir(exist_ok=True)
+                shutil.copyfile(path, own)
 
 
 @cache

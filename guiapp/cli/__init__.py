@@ -36,6 +36,11 @@ def _asks_for_window(arguments: Sequence[str]) -> bool:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if _asks_for_window(arguments):
+        from guiapp.cli.desktop import obstacle
+
+        if problem := obstacle():
+            print(f"stochsense: {problem}", file=sys.stderr)
+            return 2
         from guiapp.window.application import run
 
         return run(arguments)

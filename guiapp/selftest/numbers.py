@@ -1,17 +1,24 @@
 """Numbers that are known exactly. A tolerance for sampled runs is about four standard errors."""
 
 import math
+from contextlib import closing
 
 import numpy as np
 
 from engine.api import analyze, ask
+from engine.fitting.families import Member
+from engine.fitting.problem import Problem
 from engine.inputs.points import sobol_points
 from engine.jobs import finish
 from engine.measures.ksg import ksg
+from engine.per_output import Batch, Finished
+from engine.questions.answering import Answering
+from engine.runs.selection import select
 from engine.runs.table import Column, Table
 from engine.simulators import textbook
 from engine.simulators.external.driver import Execution, run_design
 from engine.simulators.ground_motion.kernels.newmark import respond
+from engine.spreading.helper import Helper
 from guiapp.selftest.bench import Bench, near, require
 
 _MI = math.log(2)  # of the bench's runs: ½ log(1 + 3 / 1)
@@ -36,6 +43,24 @@ def information(bench: Bench) -> str:
     found = bench.analysis.result.outputs[0].inputs[0]
     require(found.verdict == "influential", f"the input was judged {found.verdict}")
     return near(found.measures["mi"].estimate, _MI, 0.1)
+
+
+def by_model(model: str, bench: Bench) -> str:
+    runs = textbook.gaussian(300, np.random.default_rng(0))
+    result = analyze(runs, "y", model=model, sampling={"effort": 0.3, "most_rounds": 1}).result
+    return near(result.outputs[0].inputs[0].measures["mi"].estimate, _MI, 0.2)
+
+
+def helped(bench: Bench) -> str:
+    """Check that a helper finds the same as this process did."""
+    study = bench.analysis.study
+    problem = Problem(select(study.table, study.settings.selection)[0], study.settings)
+    batch = Batch([Member(problem.sample)], study.settings, Answering(study, [problem.sample], problem), {}, True)
+    with closing(Helper(2)) as helper:
+        helper.prepare(Batch.__module__)
+        found = tuple(each.output for each in helper.run(batch.analysing) if isinstance(each, Finished))
+    require(found == bench.analysis.result.outputs, "its numbers differ")
+    return "the same numbers"
 
 
 def variance_share(bench: Bench) -> str:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
+from engine.jobs import finish
 from guiapp.pages import STEPS
 from guiapp.pages.simulators import TOOLS
 from guiapp.selftest.bench import Bench, require
@@ -86,3 +87,10 @@ def _opened() -> Iterator[MainWindow]:
         sys.excepthook = hook
         if errors:
             raise errors[0]
+
+
+def compiled(bench: Bench) -> str:
+    from guiapp.window.warm_up import compiling_all
+
+    finish(compiling_all())
+    return "every model has run"

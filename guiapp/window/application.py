@@ -36,9 +36,6 @@ def prepare() -> QApplication:
 
 def run(arguments: Sequence[str]) -> int:
     """Open the window, on a project or on files of runs if any are named."""
-    if not _has_display():
-        print("stochsense: there is no display for the window. See `stochsense --help`.", file=sys.stderr)
-        return 2
     application = prepare()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # as a kill: unsaved work is offered at the next launch
     keep_smooth(application)
@@ -52,7 +49,3 @@ def run(arguments: Sequence[str]) -> int:
         os._exit(code)
     gc.freeze()
     return code
-
-
-def _has_display() -> bool:
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))

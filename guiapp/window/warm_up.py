@@ -45,7 +45,7 @@ class WarmUp(Worker):
         def go_on(_: None) -> None:
             self.imported.emit()
             if not compiled:
-                self.start(_compiling, lambda _: self.banner.clear(), self.banner.error)
+                self.start(compiling_all, lambda _: self.banner.clear(), self.banner.error)
 
         self.banner.info("" if compiled else _NOTICE, ("Dismiss", self.banner.clear))
         self.start(_importing, go_on)
@@ -77,7 +77,7 @@ def _importing() -> Job[None]:
         yield Progress(f"Loaded {module}")
 
 
-def _compiling() -> Job[None]:
+def compiling_all() -> Job[None]:
     """Compile the kernels by running small studies, the default model first."""
     time.sleep(_HEAD_START_SECONDS)
     table = yield from SIMULATORS["gaussian"].simulate(60)

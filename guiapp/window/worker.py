@@ -13,6 +13,7 @@ from engine.jobs import Progress
 from guiapp.window.places import with_places
 
 _PROGRESS_MS = 100
+_STACK_BYTES = 16 << 20  # macOS would give 512 KB, which the compiler overruns
 _UNEXPECTED = "This stopped because of an unexpected error. Your project is unchanged."
 
 Work = Callable[[], Any]
@@ -23,6 +24,7 @@ class _Task(QThread):
 
     def __init__(self, work: Work, done: Callable[[Any], object] | None, failed: Callable[[str], object] | None):
         super().__init__()
+        self.setStackSize(_STACK_BYTES)
         self.work, self.done, self.failed = work, done, failed
         self.progress: Progress | None = None
         self.result: Any = None
