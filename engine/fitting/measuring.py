@@ -13,7 +13,8 @@ from engine.measures.posterior.integration import Integrator
 from engine.measures.posterior.resolution import is_quiet
 from engine.models.law import Law
 
-_BRIEF_THRIFT = 4
+_THRIFT = 4
+_WIDE_BLOCK = 8  # inputs that follow the runs: points are costly, and most of their measures are replaced
 
 
 class Measuring:
@@ -25,7 +26,8 @@ class Measuring:
     @cached_property
     def integrator(self) -> Integrator:
         integrator = self.problem.integrator(self.fit.order, self.fit.dominant)
-        return replace(integrator, thrift=_BRIEF_THRIFT) if self.is_brief else integrator
+        is_wide = len(self.problem.inputs.sampled) > _WIDE_BLOCK
+        return replace(integrator, thrift=_THRIFT) if self.is_brief or is_wide else integrator
 
     @property
     def is_brief(self) -> bool:

@@ -20,6 +20,7 @@ from engine.measures.posterior.resolution import QUIET
 from engine.wording import listed
 
 _FINE_DRAWS, _SIMULATING_DRAWS, _TABLES_EACH = 8, 6, 4
+_FEW_INPUTS = 10  # with more, further fine draws would cost as much as the whole fit
 _NOTICEABLE = 0.005  # of the variance
 
 
@@ -50,7 +51,7 @@ def _integrating(measuring: Measuring, count: int) -> Job[Refined]:
     integrator, names = measuring.integrator, measuring.problem.sample.names
     count //= 1 + measuring.is_quiet  # quiet draws differ little
     found = yield from measuring.measuring_finely(count)
-    if _is_erratic([check for check, _ in found]) and not measuring.is_brief:
+    if integrator.thrift == 1 and len(names) <= _FEW_INPUTS and _is_erratic([check for check, _ in found]):
         found = yield from measuring.measuring_finely(4 * count)
     checks, separations = zip(*found, strict=True)
     posterior = integrator.corrected(measuring.fit.coarse_measures(), measuring.fit.kinds, checks)

@@ -36,7 +36,7 @@ from guiapp.project.setups import Setups
 
 FORMAT = 3
 _DOCUMENT = "project.json"
-_BRIEF = "brief"  # begins the folders of brief fits. They share most of their dictionaries, so they compress well
+_BRIEF = "brief"  # begins the folder of an analysis's brief fits, which are alike and so compress well together
 _MOST_GROWTH, _MOST_RATIO = 2**30, 50  # a file may unpack to so many bytes more than so many times its size
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError, EOFError, MemoryError),
@@ -72,7 +72,7 @@ def write(project: Project, path: Path) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_DOCUMENT, document.model_dump_json(round_trip=True), zipfile.ZIP_DEFLATED, 1)
         for folder, arrays in folders.items():
-            archive.compression = zipfile.ZIP_ZSTANDARD if folder.startswith(_BRIEF) else zipfile.ZIP_STORED
+            archive.compression = zipfile.ZIP_STORED if folder.startswith("table") else zipfile.ZIP_ZSTANDARD
             for name, values in arrays.items():
                 with archive.open(f"{folder}/{name}.npy", "w", force_zip64=True) as member:
                     np.lib.format.write_array(member, values, allow_pickle=False)

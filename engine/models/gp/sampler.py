@@ -31,6 +31,8 @@ from engine.models.validation import check_layout, require, within
 from engine.runs.sample import Sample
 from engine.wording import counted
 
+_FEW_INPUTS = 24  # with more, a draw costs more to measure than to make, so it is made better
+
 
 class ProcessSampler(MarkovSampler):
     sweep_worth = (
@@ -45,6 +47,7 @@ class ProcessSampler(MarkovSampler):
         self._search = Search(priors, self._warps, float(support.rounding**2))
         self._all = Training.of(self._expansion, priors.most_ridges, MOST_RUNS)
         self._runs, self._process = self._expansion.rows[self._all.rows], Process(self._search, self._all)
+        self.sweep_worth = 16.0 if len(self._all.inputs) <= _FEW_INPUTS else 8.0
 
     def without(self, runs: Array) -> Self:
         part, kept = copy(self), np.flatnonzero(~np.isin(self._runs, runs))
