@@ -35,9 +35,7 @@ _FEW_INPUTS = 24  # with more, a draw costs more to measure than to make, so it 
 
 
 class ProcessSampler(MarkovSampler):
-    sweep_worth = (
-        16.0  # a sweep is one leapfrog step, or two while tuning; a trajectory is followed whenever one is owed
-    )
+    """A sweep is one leapfrog step, or two while tuning. A trajectory is followed whenever one is owed."""
 
     def __init__(self, sample: Sample, priors: ProcessPriors, logarithmic: Sequence[bool]) -> None:
         """Set up the sampler. `logarithmic` tells which inputs enter on a log scale."""
