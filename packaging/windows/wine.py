@@ -69,7 +69,9 @@ class Prefix:
         shutil.copytree(fetch(downloads / f"python{version}", f"python={version}"), python := self.drive / "Python")
         for name in "lib", "bin":  # laid out for Linux; the first would hide Lib
             shutil.rmtree(python / name, ignore_errors=True)
-        (python / "Lib" / "sitecustomize.py").write_text("import _winapi\n\ndel _winapi.CopyFile2  # Wine 8 lacks it\n")
+        # Wine 8 lacks what these two call, and Python does without them.
+        (python / "DLLs" / "_wmi.pyd").unlink()
+        (python / "Lib" / "sitecustomize.py").write_text("import _winapi\n\ndel _winapi.CopyFile2\n")
 
     def _complete(self, packages: Path) -> None:
         """Add what Windows 10 has and Wine 8 lacks. It goes among the system's files, so none of it is bundled."""
