@@ -52,7 +52,7 @@ class Prefix:
         overrides = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase,mscms=n,b"
         own = {"WINEPREFIX": str(self.folder), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": overrides, "LC_ALL": "C.UTF-8"}
         kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        return kept | own | {"WINEPATH": r"C:\Python;C:\Python\Library\bin"}
+        return kept | own | {"WINEPATH": r"C:\Python;C:\Python\Library\bin", "PYTHON_FROZEN_MODULES": "off"}
 
     def create(self, downloads: Path) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -71,7 +71,8 @@ class Prefix:
             shutil.rmtree(python / name, ignore_errors=True)
         # Wine 8 lacks what these two call, and Python does without them.
         (python / "DLLs" / "_wmi.pyd").unlink()
-        (python / "Lib" / "sitecustomize.py").write_text("import _winapi\n\ndel _winapi.CopyFile2\n")
+        with (python / "Lib" / "site.py").open("a") as site:  # read with frozen modules off; pip hides sitecustomize
+            site.write("\nimport _winapi\nvars(_winapi).pop('CopyFile2', None)\n")
 
     def _complete(self, packages: Path) -> None:
         """Add what Windows 10 has and Wine 8 lacks. It goes among the system's files, so none of it is bundled."""
