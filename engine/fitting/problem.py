@@ -54,10 +54,10 @@ class Problem:
         request = Request(threshold=self.settings.request.threshold)
         return Problem(self.sample, self.settings.model_copy(update={"request": request}), inputs)
 
-    def thinning(self, sampler: Sampler, most_effort: float = float("inf"), rounds: int = 0) -> int:
-        """Count the sweeps between draws, after some rounds. Small studies can afford more, and need it."""
+    def thinning(self, sampler: Sampler, most_effort: float = float("inf")) -> int:
+        """Count the sweeps between a fit's first draws. Small studies can afford more, and their posteriors need it."""
         effort = min(max(12_000 / len(self.sample.y), 4), 40) * min(self.settings.sampling.effort, most_effort)
-        return sampler.sweeps_for(effort * 2**rounds) if isinstance(sampler, MarkovSampler) else 1
+        return sampler.sweeps_for(effort) if isinstance(sampler, MarkovSampler) else 1
 
     def integrator(self, order: Array, dominant: Sequence[int]) -> Integrator:
         """Set up the integration of everything that is asked for, given which inputs matter most."""

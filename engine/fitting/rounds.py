@@ -163,7 +163,7 @@ class Rounds(Measuring):
     def _round(self) -> Job[None]:
         """Sample a round. The result rests on this round's draws and on those of the round before."""
         fit, sampler = self.fit, self._sampler
-        sweeps, start = self.problem.thinning(sampler, rounds=fit.rounds), len(fit.chains[0].traces)
+        sweeps, start = self.thinning * 2**fit.rounds, len(fit.chains[0].traces)
         for chain in fit.chains:
             del chain.draws[:-DRAWS]
         work = [

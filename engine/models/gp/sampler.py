@@ -31,14 +31,9 @@ from engine.models.validation import check_layout, require, within
 from engine.runs.sample import Sample
 from engine.wording import counted
 
-_FIRST_EFFORT = 40
-_FEW_INPUTS = 24  # with more, a draw costs more to measure than to make, so it is made better
-
 
 class ProcessSampler(MarkovSampler):
-    """A sweep is one leapfrog step, or two while tuning. A trajectory is followed whenever one is owed."""
-
-    sweep_worth = 8.0
+    sweep_worth = 8.0  # a sweep is one leapfrog step; a trajectory is followed whenever one is owed
 
     def __init__(self, sample: Sample, priors: ProcessPriors, logarithmic: Sequence[bool]) -> None:
         """Set up the sampler. `logarithmic` tells which inputs enter on a log scale."""
@@ -48,11 +43,6 @@ class ProcessSampler(MarkovSampler):
         self._search = Search(priors, self._warps, float(support.rounding**2))
         self._all = Training.of(self._expansion, priors.most_ridges, MOST_RUNS)
         self._runs, self._process = self._expansion.rows[self._all.rows], Process(self._search, self._all)
-
-    def sweeps_for(self, effort: float) -> int:
-        """Halve a first round, which is then still enough for most fits. Later rounds have their full length."""
-        is_short = effort <= _FIRST_EFFORT and len(self._all.inputs) <= _FEW_INPUTS
-        return super().sweeps_for(effort / (1 + is_short))
 
     def without(self, runs: Array) -> Self:
         part, kept = copy(self), np.flatnonzero(~np.isin(self._runs, runs))
@@ -112,7 +102,7 @@ class ProcessSampler(MarkovSampler):
 
     def advance(self, state: Arrays, rng: np.random.Generator, sweeps: int, tuning: bool) -> Arrays:
         now, tuned = self._posterior(state), _tuning(state)
-        owed = int(state["owed"]) + sweeps * (1 + tuning)
+        owed = int(state["owed"]) + sweeps
         while owed > 0:
             now, chance = move(now.imputed(rng), tuned, rng)
             owed -= tuned.leaps
