@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from engine.arrays import Arrays
-from engine.diagnostics import Diagnostic, note, warning
+from engine.diagnostics import note, warning
 from engine.fitting.chain import Chain
 from engine.fitting.checks import HELD_OUT_CODES
 from engine.fitting.fit import Fit
@@ -86,8 +86,9 @@ def led_by(brief: OutputResult, leader: OutputResult) -> OutputResult:
         f"intervals' ends are rougher, and convergence was tested only on {leader.name}, which was fitted in full. "
         "Analyse it alone, or continue the fit, for a full one."
     )
-    told: list[Diagnostic] = [*brief.diagnostics, note("brief_fit", text)]
+    told = [note("brief_fit", text), *brief.diagnostics]
     if not leader.converged:
         text = f"The chains had not converged for {leader.name}, from whose fit this one began. Continue the fit."
         told.insert(0, warning("not_converged", text))
+    told.sort(key=lambda each: each.level != "warning")
     return brief.model_copy(update={"converged": leader.converged, "diagnostics": tuple(told)})

@@ -102,7 +102,7 @@ def test_a_first_ranking_and_then_each_output_are_shown_while_the_analysis_runs(
     )
     tab = with_runs.page.tabs["Results So Far"]
     qtbot.waitUntil(lambda: tab.built and tab.plot.figure is not None, timeout=PATIENCE_MS)
-    assert tab.plot.figure.title == "A first ranking" and tab.findings.isHidden()
+    assert tab.plot.figure.title == "A first ranking for y" and tab.findings.isHidden()
     steps.put(Finished("y: finished", output=output, fit=None))
     qtbot.waitUntil(lambda: "What shapes y" in getattr(tab.plot.figure, "title", ""), timeout=PATIENCE_MS)
     assert headline(output) in tab.findings.toPlainText()

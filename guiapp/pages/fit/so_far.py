@@ -1,9 +1,12 @@
 """What an analysis has found while it is still running."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
 
+from engine.analysis import FirstLook
+from guiapp.charts.chart import Chart
 from guiapp.charts.columns import first_ranking
 from guiapp.charts.ranking import ranking_chart
 from guiapp.findings.sentences import output_findings
@@ -41,6 +44,11 @@ class SoFarTab(Tab):
             self.plot.compute(partial(ranking_chart, output, "mi", threshold, _MOST_BARS))
             self.findings.tell(output_findings(output, threshold), headlines=1)
         elif look:
-            self.plot.compute(partial(first_ranking, look.sample, look.mi, _MOST_BARS))
+            self.plot.compute(partial(_provisional, look))
         else:
             self.plot.compute(lambda: "Each output appears here when it is finished.")
+
+
+def _provisional(look: FirstLook) -> Chart:
+    title, caption = f"A first ranking for {look.sample.output.name}", "Rough, and straight from the runs."
+    return replace(first_ranking(look.sample, look.mi, _MOST_BARS), title=title, caption=caption)
