@@ -68,6 +68,12 @@ analysis = Analysis(
 DEAD_WEIGHT = {"translations", "sample_data", "datasets", "tests"}
 analysis.datas = [entry for entry in analysis.datas if DEAD_WEIGHT.isdisjoint(Path(entry[0]).parts)]
 analysis.binaries = [entry for entry in analysis.binaries if Path(entry[0]).name != "opengl32sw.dll"]
+if sys.platform == "linux":  # where Python and Qt need the same library, Python's own may be newer than the system's
+    own = Path(sys.base_prefix, "lib")
+    analysis.binaries = [
+        (name, str(own / name) if kind == "BINARY" and (own / name).is_file() else source, kind)
+        for name, source, kind in analysis.binaries
+    ]
 modules = PYZ(analysis.pure)
 
 if sys.platform == "win32":
