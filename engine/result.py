@@ -1,5 +1,7 @@
 """What a whole analysis found, as JSON, as a DataFrame, and as text for a terminal or a notebook."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the names that are not imported
+
 from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING

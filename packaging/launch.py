@@ -14,11 +14,13 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WINDOWS = sys.platform == "win32"
+COMPILE = "from engine import compiling, finish; finish(compiling.compiling())"
 
 # What Qt loads from the system on Linux, and the Debian package of each.
 QT_LIBRARIES = {
@@ -182,7 +184,11 @@ def test(arguments: list[str]) -> int:
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     environment["PATH"] = os.pathsep.join([str(tool("python").parent), *os.get_exec_path()])
     failed = []
+    compiling = threading.Thread(target=run, args=(tool("python"), "-c", COMPILE), kwargs={"quiet": True})
+    compiling.start()
     for name, *options in checks:
+        if name == "pytest":  # each of its processes would otherwise compile the same kernels
+            compiling.join()
         title = " ".join([name, *options])
         say(f"\n== {title}")
         if subprocess.call([tool(name), *options], cwd=ROOT, env=environment):

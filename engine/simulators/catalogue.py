@@ -1,5 +1,7 @@
 """The built-in simulators. Importing this list loads none of them."""
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the names that are not imported
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 

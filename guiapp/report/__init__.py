@@ -3,6 +3,8 @@
 Importing this is quick: each function loads what it needs. All are safe in a worker thread.
 """
 
+from __future__ import annotations  # so that `inspect.signature` needs none of the names that are not imported
+
 from pathlib import Path
 from typing import TYPE_CHECKING
 
